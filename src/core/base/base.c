@@ -1,0 +1,10 @@
+#include "core/base/base.h"
+
+bool fail(GError **error, ErrorCode code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_propagate_error(error, g_error_new_valist(COLDREAD_ERROR, (int)code, format, arguments));
+    va_end(arguments);
+    return false;
+}

@@ -1,0 +1,27 @@
+/* Allocation for large inputs, where page faults cost more than the parsing does. */
+#pragma once
+
+#include "core/base/base.h"
+
+/* As g_malloc(), asking for huge pages where the size makes them pay. Free with g_free(). */
+void *memory_large(gsize size);
+
+/* Many small blocks that are freed together. A zeroed Arena is empty and ready. */
+typedef struct {
+    char *next, *end;
+    gsize block_size; /* of the next block; set it when the total is roughly known */
+    GSList *blocks;
+} Arena;
+
+void arena_grow(Arena *arena, gsize size);
+void arena_clear(Arena *arena);
+
+static inline void *arena_alloc(Arena *arena, gsize size)
+{
+    size = (size + 7) & ~(gsize)7;
+    if (!arena->next || (gsize)(arena->end - arena->next) < size)
+        arena_grow(arena, size);
+    void *block = arena->next;
+    arena->next += size;
+    return block;
+}
