@@ -1,0 +1,355 @@
+#include "core/review/follow.h"
+
+#include "core/base/strings.h"
+
+enum { MOST_RENAME_TRIALS = 20000 };
+
+Content *follow_content(const Finding *finding)
+{
+    Diff *diff = finding->origin->diff;
+    return diff && finding->path ? diff_new_content(diff, finding->path)
+                                 : content_without_bytes(CONTENT_ABSENT, NULL);
+}
+
+Key follow_report_key(const Finding *finding)
+{
+    return finding->origin->document ? KEY_OF(document_digest(finding->origin->document)) : (Key){0};
+}
+
+static bool rests_on_code(const Finding *finding)
+{
+    return finding->origin->kind == ORIGIN_FILE || finding->origin->kind == ORIGIN_SARIF;
+}
+
+static const char *family_of(Finding *finding)
+{
+    if (!*finding->family.hex)
+        finding->family =
+            KEY_OF(finding->origin->tool, str_or(finding->rule, finding->said[FIELD_TASK]),
+                   finding->said[FIELD_TITLE], finding->said[FIELD_FAILURE],
+                   json_string(json_first(json_get(json_first(json_get(finding->node, "locations")),
+                                                   "logicalLocations")),
+                               "fullyQualifiedName"));
+    return finding->family.hex;
+}
+
+static int compare_numbers(guint a, guint b)
+{
+    return (a > b) - (a < b);
+}
+
+static int by_family_and_place(gconstpointer a, gconstpointer b)
+{
+    Finding *first = *(Finding *const *)a, *second = *(Finding *const *)b;
+    int order = strcmp(family_of(first), family_of(second));
+    order = order ? order : compare_numbers(first->said_line, second->said_line);
+    return order ? order : compare_numbers(first->column, second->column);
+}
+
+/* The findings of one file that rest on its code, with the content that they are about. */
+typedef struct {
+    Review *review;
+    GPtrArray *findings; /* by family, reported line and column */
+    Content *content;
+    LineIndex *index;
+} Sheet;
+
+static void sheet_clear(Sheet *sheet)
+{
+    g_ptr_array_unref(sheet->findings);
+    content_unref(sheet->content);
+    line_index_free(sheet->index);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sheet, sheet_clear)
+
+/* The position of the first finding at or after `line` in a family, or of the next family. */
+static guint seek(const Sheet *sheet, const char *family, guint line)
+{
+    guint low = 0, high = sheet->findings->len;
+    while (low < high) {
+        guint middle = (low + high) / 2;
+        Finding *finding = sheet->findings->pdata[middle];
+        int order = strcmp(family_of(finding), family);
+        if ((order ? order : compare_numbers(finding->said_line, line)) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static Sheet sheet_open(Review *review, const char *file_name)
+{
+    Sheet sheet = {.review = review, .findings = g_ptr_array_new()};
+    EACH (Finding, finding, review_in_file(review, file_name))
+        if (rests_on_code(finding))
+            g_ptr_array_add(sheet.findings, finding);
+    g_ptr_array_sort(sheet.findings, by_family_and_place);
+    sheet.content = sheet.findings->len ? follow_content(sheet.findings->pdata[0])
+                                        : content_without_bytes(CONTENT_ABSENT, NULL);
+    sheet.index = line_index_new(sheet.content);
+    for (guint i = 0; i < sheet.findings->len; i++) {
+        Finding *finding = sheet.findings->pdata[i];
+        const char *family = family_of(finding);
+        guint first = seek(&sheet, family, finding->said_line);
+        finding->twins = seek(&sheet, family, G_MAXUINT) - seek(&sheet, family, 0);
+        finding->ranks = seek(&sheet, family, finding->said_line + 1) - first;
+        finding->rank = i - first;
+    }
+    return sheet;
+}
+
+void follow_assign_keys(Review *review, const char *file_name)
+{
+    g_auto(Sheet) sheet = sheet_open(review, file_name);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    EACH (Finding, finding, sheet.findings) {
+        Key text = key_from_number(lines_digest(sheet.content, finding->line, 1));
+        char *twin = g_strconcat(family_of(finding), text.hex, NULL), ordinal[12];
+        guint earlier = GPOINTER_TO_UINT(g_hash_table_lookup(seen, twin));
+        g_hash_table_insert(seen, twin, GUINT_TO_POINTER(earlier + 1));
+        g_snprintf(ordinal, sizeof ordinal, "%u", earlier);
+        finding->key = KEY_OF(family_of(finding), file_name, text.hex, ordinal);
+    }
+}
+
+void follow_bind(Review *review, Finding *finding, Subject *subject)
+{
+    finding->subject = subject;
+    g_hash_table_insert(review->by_subject, subject, finding);
+}
+
+static bool is_bound(const Review *review, const Subject *subject)
+{
+    return g_hash_table_contains(review->by_subject, subject);
+}
+
+/* Of two subjects that fit one finding, the later word stands, and the other counts as superseded. */
+static void offer(const Sheet *sheet, Finding *finding, Subject *subject, bool doubtful)
+{
+    if (!subject_is_empty(finding->subject) &&
+        finding->subject->latest->batch->at > subject->latest->batch->at) {
+        g_hash_table_insert(sheet->review->by_subject, subject, finding);
+        return;
+    }
+    follow_bind(sheet->review, finding, subject);
+    finding->flagged = lines_digest(sheet->content, finding->line, finding->extra_lines + 1);
+    finding->doubted = doubtful ? subject_anchor(subject) : NULL;
+}
+
+/* The anchor's own among the findings of its family that were reported on `line`. */
+static Finding *pick_on_line(const Sheet *sheet, const Anchor *anchor, guint line)
+{
+    guint first = seek(sheet, anchor->family, line), count = seek(sheet, anchor->family, line + 1) - first;
+    if (count == anchor->ranks)
+        return anchor->rank < count ? sheet->findings->pdata[first + anchor->rank] : NULL;
+    for (guint i = first; i < first + count; i++)
+        if (((Finding *)sheet->findings->pdata[i])->column == anchor->column)
+            return sheet->findings->pdata[i];
+    return NULL;
+}
+
+static Finding *only_between(const Sheet *sheet, const Anchor *anchor, guint first_line, guint end_line)
+{
+    guint first = seek(sheet, anchor->family, first_line);
+    return seek(sheet, anchor->family, end_line) == first + 1 ? sheet->findings->pdata[first] : NULL;
+}
+
+static void match_exactly(const Sheet *sheet, Subject *subject)
+{
+    const Anchor *anchor = subject_anchor(subject);
+    Finding *reported = pick_on_line(sheet, anchor, anchor->reported_line);
+    bool same_report = reported && g_str_equal(follow_report_key(reported).hex, anchor->report);
+    if (!*anchor->text) {
+        /* There was no line to go by: the file was not there, or the finding is about all of it. */
+        Finding *finding = anchor->twins == 1 ? only_between(sheet, anchor, 0, G_MAXUINT) : NULL;
+        finding =
+            finding || !reported || (!same_report && reported->twins != anchor->twins) ? finding : reported;
+        if (finding)
+            offer(sheet, finding, subject, false);
+        return;
+    }
+    Whereabouts now = anchor_locate(anchor, sheet->index);
+    /* The very same report still speaks of the old lines, so its finding moves with the code. */
+    Finding *finding = same_report ? reported : now.line ? pick_on_line(sheet, anchor, now.line) : NULL;
+    if (same_report && now.line)
+        finding->line = now.line;
+    if (finding)
+        offer(sheet, finding, subject, now.doubtful || !now.line);
+}
+
+/* A verdict whose line was rewritten stays, as stale, with the one finding that stands where that line stood.
+ */
+static void match_changed(const Sheet *sheet, const GPtrArray *subjects)
+{
+    g_autoptr(GHashTable) claims = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    EACH (Subject, subject, subjects) {
+        const Anchor *anchor = subject_anchor(subject);
+        if (is_bound(sheet->review, subject) || !*anchor->text)
+            continue;
+        Whereabouts now = anchor_locate(anchor, sheet->index);
+        Finding *finding =
+            !now.line && now.low < now.high ? only_between(sheet, anchor, now.low + 1, now.high) : NULL;
+        if (finding && subject_is_empty(finding->subject) &&
+            !g_str_equal(key_from_number(lines_digest(sheet->content, finding->line, 1)).hex, anchor->text))
+            g_ptr_array_add(groups_get(claims, finding), subject);
+    }
+    EACH (Finding, finding, sheet->findings) {
+        const GPtrArray *claimants = g_hash_table_lookup(claims, finding);
+        if (claimants && claimants->len == 1)
+            offer(sheet, finding, claimants->pdata[0], true);
+    }
+}
+
+static void match_files(Review *review, GHashTable *subjects_by_file)
+{
+    g_autoptr(GPtrArray) names = set_difference(subjects_by_file, NULL);
+    EACH (const char, name, names) {
+        if (!review_in_file(review, name))
+            continue;
+        const GPtrArray *subjects = g_hash_table_lookup(subjects_by_file, name);
+        g_auto(Sheet) sheet = sheet_open(review, name);
+        EACH (Subject, subject, subjects)
+            match_exactly(&sheet, subject);
+        match_changed(&sheet, subjects);
+    }
+}
+
+/* Family -> the files that have a finding of it, each once. */
+static GHashTable *files_by_family(Review *review)
+{
+    GHashTable *files = groups_new();
+    g_autoptr(GPtrArray) names = set_difference(review->by_file, NULL);
+    EACH (char, name, names) {
+        EACH (Finding, finding, review_in_file(review, name)) {
+            GPtrArray *list =
+                finding->path && rests_on_code(finding) ? groups_get(files, family_of(finding)) : NULL;
+            if (list && (!list->len || list->pdata[list->len - 1] != name))
+                g_ptr_array_add(list, name);
+        }
+    }
+    return files;
+}
+
+/* The one file that did not exist when the verdict was given and that looks like the anchor's, or NULL. */
+static const char *find_new_name(Review *review, const Anchor *anchor, const GPtrArray *candidates,
+                                 guint *trials)
+{
+    Diff *diff = review->places.diff;
+    ObjectId then = {0};
+    object_id_parse(&then, anchor->head);
+    const char *found = NULL;
+    EACH (const char, path, candidates) {
+        if (++*trials > MOST_RENAME_TRIALS)
+            return NULL;
+        if (repo_entry(NULL, diff->sources->repo, &then, path))
+            continue;
+        g_autoptr(Content) content = diff_new_content(diff, path);
+        g_autoptr(LineIndex) index = line_index_new(content);
+        if (!anchor_resembles(anchor, index))
+            continue;
+        if (found)
+            return NULL;
+        found = path;
+    }
+    return found;
+}
+
+static void match_renamed(Review *review, const GPtrArray *subjects)
+{
+    Diff *diff = review->places.diff;
+    g_autoptr(GHashTable) candidates = NULL;
+    g_autoptr(GHashTable) moved = groups_new();
+    guint trials = 0;
+    EACH (Subject, subject, diff ? subjects : NULL) {
+        const Anchor *anchor = subject_anchor(subject);
+        if (is_bound(review, subject) || !*anchor->blob ||
+            version_has(diff->sources, &diff->new, anchor->path))
+            continue;
+        candidates = candidates ? candidates : files_by_family(review);
+        const char *path =
+            places_find(&review->places, anchor->path, MATCH_WRITTEN); /* git may know of the rename */
+        if (!path || g_str_equal(path, anchor->path))
+            path = find_new_name(review, anchor, g_hash_table_lookup(candidates, anchor->family), &trials);
+        if (path)
+            g_ptr_array_add(groups_get(moved, path), subject);
+    }
+    match_files(review, moved);
+}
+
+static Finding *add_for_subject(Review *review, const Origin *origin, Subject *subject, const Anchor *anchor)
+{
+    Finding *finding = review_add(review, origin, NULL);
+    g_strlcpy(finding->key.hex, subject->id, sizeof finding->key.hex);
+    finding->said[FIELD_FILE] = anchor->path;
+    finding->said_line = anchor->line;
+    follow_bind(review, finding, subject);
+    return finding;
+}
+
+static void add_persons(Review *review, Subject *subject, const Anchor *anchor)
+{
+    Finding *finding = add_for_subject(review, review->person, subject, anchor);
+    finding->path = places_find(&review->places, anchor->path, MATCH_WRITTEN);
+    g_autoptr(Content) content = follow_content(finding);
+    g_autoptr(LineIndex) index = line_index_new(content);
+    Whereabouts now = anchor_locate(anchor, index);
+    finding->line = now.line ? now.line : anchor->line;
+    finding->flagged = lines_digest(content, finding->line, 1);
+    g_ptr_array_add(groups_get(review->by_file, finding_file_name(finding)), finding);
+}
+
+static void add_gone(Review *review, const GPtrArray *subjects)
+{
+    g_autoptr(GHashTable) scopes = set_new();
+    EACH (const Origin, origin, review->origins)
+        if (origin->scope)
+            g_hash_table_add(scopes, (char *)origin->scope);
+    EACH (Subject, subject, subjects) {
+        const Anchor *anchor = subject_anchor(subject);
+        if (is_bound(review, subject) || !subject_value(subject, SET_STATUS) ||
+            !g_hash_table_contains(scopes, anchor->scope))
+            continue;
+        Finding *finding = add_for_subject(review, review->gone, subject, anchor);
+        finding->said[FIELD_TITLE] = anchor->title;
+        finding->said[FIELD_SEVERITY] = anchor->severity;
+    }
+}
+
+/* Undoing the addition of a finding takes it out of the list. */
+static void drop_undone(Review *review, Subject *subject)
+{
+    Finding *finding = g_hash_table_lookup(review->by_subject, subject);
+    if (finding->origin != review->person || subject_value(subject, SET_ADDED))
+        return;
+    g_hash_table_remove(review->by_subject, subject);
+    g_ptr_array_remove(groups_get(review->by_file, finding_file_name(finding)), finding);
+    g_ptr_array_remove(review->findings, finding);
+    guint index = 0;
+    EACH (Finding, later, review->findings)
+        later->index = index++;
+}
+
+void follow_subjects(Review *review, const GPtrArray *subjects)
+{
+    g_autoptr(GHashTable) by_file = groups_new();
+    g_autoptr(GPtrArray) anchored = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    EACH (Subject, subject, subjects) {
+        const Anchor *anchor = subject_anchor(subject);
+        Finding *of_run = g_hash_table_lookup(review->by_key, subject->id);
+        if (is_bound(review, subject)) {
+            drop_undone(review, subject);
+        } else if (of_run) {
+            follow_bind(review, of_run, subject);
+        } else if (anchor && str_is(subject_value(subject, SET_ADDED), review->scope.hex)) {
+            add_persons(review, subject, anchor);
+        } else if (anchor && *anchor->family && g_hash_table_add(seen, subject)) {
+            g_ptr_array_add(groups_get(by_file, anchor->path), subject);
+            g_ptr_array_add(anchored, subject);
+        }
+    }
+    match_files(review, by_file);
+    match_renamed(review, anchored);
+    add_gone(review, anchored);
+}
