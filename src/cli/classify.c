@@ -1,0 +1,40 @@
+#include "cli/cli.h"
+#include "core/pipeline/gate.h"
+
+enum { MOST_COMPLAINTS = 50 };
+
+static void print_piece(const GString *piece, G_GNUC_UNUSED gpointer unused)
+{
+    cli_write(piece);
+}
+
+/* Like the gate that it replaces, it exits 1 on every fault, even one that other commands exit 2 on. */
+int command_classify(Invocation *invocation)
+{
+    if (!cli_parse(invocation, NULL, 1, 1))
+        return ERROR_REFUSED;
+    const char *name = invocation->arguments[0];
+    g_autofree char *path = g_str_equal(name, "-")
+                                ? g_strdup(name)
+                                : g_canonicalize_filename(name, invocation->request->directory);
+    g_autoptr(Document) gate = document_read(path, name, NULL);
+    if (gate->error)
+        return cli_complain(ERROR_REFUSED, "%s", gate->error->message);
+    g_autoptr(Report) report = report_new();
+    gate->kind = DOCUMENT_GATE;
+    check_gate(report, gate);
+    if (report_ok(report)) {
+        g_autoptr(GArray) findings = gate_read(document_root(gate));
+        gate_write(findings, print_piece, NULL);
+        return 0;
+    }
+    const GPtrArray *faults = report->items[report->incomplete ? LEVEL_UNCHECKED : LEVEL_VIOLATION];
+    for (guint i = 0; i < MIN(faults->len, MOST_COMPLAINTS); i++) {
+        g_autofree char *line = cli_format_item(faults->pdata[i]);
+        cli_complain(ERROR_REFUSED, "%s %s", line, ((const Item *)faults->pdata[i])->hint);
+    }
+    if (faults->len > MOST_COMPLAINTS)
+        cli_complain(ERROR_REFUSED, "and %u more, which `coldread check` lists",
+                     faults->len - MOST_COMPLAINTS);
+    return ERROR_REFUSED;
+}

@@ -1,0 +1,194 @@
+/* SARIF that keeps what the sources held, with each person's word in `properties.coldread`. */
+#include "core/base/strings.h"
+#include "core/export/export.h"
+
+static void set_member(cJSON *object, const char *key, cJSON *value)
+{
+    while (cJSON_GetObjectItemCaseSensitive(object, key))
+        cJSON_DeleteItemFromObjectCaseSensitive(object, key);
+    cJSON_AddItemToObject(object, key, value);
+}
+
+/* The member, made afresh by `create` unless it is of that type already. */
+static cJSON *ensure_member(cJSON *object, const char *key, cJSON *(*create)(void))
+{
+    cJSON *fresh = create(), *present = (cJSON *)json_get(object, key);
+    if (present && present->type == fresh->type) {
+        cJSON_Delete(fresh);
+        return present;
+    }
+    set_member(object, key, fresh);
+    return fresh;
+}
+
+static void add_text(cJSON *object, const char *key, const char *text)
+{
+    if (text)
+        cJSON_AddStringToObject(object, key, text);
+}
+
+static void suppress(cJSON *result, const Finding *finding)
+{
+    bool refuted = finding_status(finding) == STATUS_REFUTED && !finding_is_stale(finding);
+    cJSON *suppressions = refuted ? ensure_member(result, "suppressions", cJSON_CreateArray)
+                                  : (cJSON *)json_get(result, "suppressions");
+    for (cJSON *next, *earlier = (cJSON *)json_first(suppressions); earlier; earlier = next) {
+        next = earlier->next;
+        if (json_at(earlier, "properties.coldread"))
+            cJSON_Delete(cJSON_DetachItemViaPointer(suppressions, earlier));
+        else if (!refuted && !finding_is_stale(finding) && cJSON_IsObject(earlier))
+            set_member(earlier, "status", cJSON_CreateString("rejected"));
+    }
+    if (!refuted)
+        return;
+    cJSON *suppression = cJSON_CreateObject();
+    add_text(suppression, "kind", "external");
+    add_text(suppression, "status", "accepted");
+    add_text(suppression, "justification", finding_note(finding));
+    cJSON_AddTrueToObject(cJSON_AddObjectToObject(suppression, "properties"), "coldread");
+    cJSON_AddItemToArray(suppressions, suppression);
+}
+
+static void add_review(cJSON *result, Finding *finding)
+{
+    cJSON *review = ensure_member(ensure_member(result, "properties", cJSON_CreateObject), "coldread",
+                                  cJSON_CreateObject);
+    const Event *verdict = finding_is_by_person(finding) ? subject_event(finding->subject, SET_STATUS) : NULL;
+    if (verdict) {
+        /* A stale verdict is on record, but must not reach another clone as one that stands. */
+        cJSON_DeleteItemFromObjectCaseSensitive(review, "status");
+        set_member(review, finding_is_stale(finding) ? "staleStatus" : "status",
+                   cJSON_CreateString(verdict->value));
+        set_member(review, "by", cJSON_CreateString(verdict->batch->by));
+        set_member(review, "at", cJSON_CreateString(clock_iso(verdict->batch->at).text));
+        suppress(result, finding);
+    } else if (finding->said_status && !finding->origin->sarif) {
+        add_text(review, "status", STATUS_NAMES[finding->said_status]);
+    }
+    if (finding_note(finding) || subject_event(finding->subject, SET_NOTE))
+        set_member(review, "note", cJSON_CreateString(str_or(finding_note(finding), "")));
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        bool has_own_member = field == FIELD_FILE || field == FIELD_LINE;
+        const char *text = finding->origin->sarif || has_own_member
+                               ? subject_value(finding->subject, FIELDS[field].key)
+                               : finding_text(finding, field);
+        if (text)
+            set_member(ensure_member(review, "fields", cJSON_CreateObject), FIELDS[field].key,
+                       cJSON_CreateString(text));
+    }
+    if (finding->id && !finding->origin->sarif)
+        add_text(ensure_member(review, "fields", cJSON_CreateObject), "id", finding->id);
+}
+
+/* Tools write null where the schema wants a member left out. Inside a property bag anything goes. */
+static void write_without_nulls(JsonWriter *writer, const char *key, const cJSON *node)
+{
+    bool object = cJSON_IsObject(node);
+    if ((!object && !cJSON_IsArray(node)) || str_is(key, "properties")) {
+        json_put_tree(writer, key, node);
+        return;
+    }
+    json_open(writer, key, object ? '{' : '[');
+    for (const cJSON *child = node->child; child; child = child->next)
+        if (!cJSON_IsNull(child))
+            write_without_nulls(writer, object ? child->string : NULL, child);
+    json_close(writer, object ? '}' : ']');
+}
+
+static void write_result(JsonWriter *writer, Finding *finding)
+{
+    g_autoptr(cJSON) reviewed = !subject_is_empty(finding->subject) && cJSON_IsObject(finding->node)
+                                    ? cJSON_Duplicate(finding->node, true)
+                                    : NULL;
+    if (reviewed)
+        add_review(reviewed, finding);
+    write_without_nulls(writer, NULL, reviewed ? reviewed : finding->node);
+}
+
+static void write_run(JsonWriter *writer, const Origin *origin, const GPtrArray *findings)
+{
+    json_open(writer, NULL, '{');
+    for (const cJSON *member = json_first_member(origin->root); member; member = member->next)
+        if (!cJSON_IsNull(member) && !g_str_equal(member->string, "results"))
+            write_without_nulls(writer, member->string, member);
+    if (cJSON_IsArray(json_get(origin->root, "results"))) {
+        json_open(writer, "results", '[');
+        EACH (Finding, finding, findings)
+            write_result(writer, finding);
+        json_close(writer, ']');
+    }
+    json_close(writer, '}');
+}
+
+static cJSON *result_for(Review *review, Finding *finding)
+{
+    int severity = finding_severity(finding);
+    cJSON *result = cJSON_CreateObject();
+    add_text(result, "level", severity <= 1 ? "error" : severity == 2 ? "warning" : "note");
+    const char *failure = finding_text(finding, FIELD_FAILURE);
+    add_text(cJSON_AddObjectToObject(result, "message"), "text",
+             str_blank(failure) ? finding_headline(finding) : failure);
+    const char *path = str_or(finding_path(finding), finding->said[FIELD_FILE]);
+    if (!str_blank(path)) {
+        g_autofree char *uri = g_uri_escape_string(path, "/", false);
+        cJSON *location = cJSON_CreateObject(),
+              *physical = cJSON_AddObjectToObject(location, "physicalLocation");
+        add_text(cJSON_AddObjectToObject(physical, "artifactLocation"), "uri", uri);
+        guint line = review_current_line(review, finding);
+        if (line)
+            cJSON_AddNumberToObject(cJSON_AddObjectToObject(physical, "region"), "startLine", line);
+        cJSON_AddItemToArray(cJSON_AddArrayToObject(result, "locations"), location);
+    }
+    add_review(result, finding);
+    return result;
+}
+
+static void write_own_run(JsonWriter *writer, Review *review, const GPtrArray *findings)
+{
+    json_open(writer, NULL, '{');
+    json_open(writer, "tool", '{');
+    json_open(writer, "driver", '{');
+    json_put_string(writer, "name", "coldread");
+    json_put_string(writer, "version", COLDREAD_VERSION);
+    json_close(writer, '}');
+    json_close(writer, '}');
+    json_open(writer, "results", '[');
+    EACH (Finding, finding, findings) {
+        g_autoptr(cJSON) result = result_for(review, finding);
+        json_put_tree(writer, NULL, result);
+    }
+    json_close(writer, ']');
+    json_close(writer, '}');
+}
+
+void export_sarif(Export *export)
+{
+    Review *review = export->workspace->review;
+    g_autoptr(GHashTable) by_origin =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    EACH (Finding, finding, review->findings)
+        if (finding->origin->kind != ORIGIN_GONE)
+            g_ptr_array_add(groups_get(by_origin, finding->origin->sarif ? finding->origin : NULL), finding);
+    const cJSON *first_log = NULL;
+    EACH (const Document, document, export->workspace->inputs.named)
+        first_log = !first_log && document->kind == DOCUMENT_SARIF ? document_root(document) : first_log;
+
+    JsonWriter writer = {.out = export->text, .style = JSON_INDENTED};
+    json_open(&writer, NULL, '{');
+    json_put_string(
+        &writer, "$schema",
+        "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json");
+    json_put_string(&writer, "version", "2.1.0");
+    for (const cJSON *member = json_first_member(first_log); member; member = member->next)
+        if (STR_IN(member->string, "properties", "inlineExternalProperties") && !cJSON_IsNull(member))
+            write_without_nulls(&writer, member->string, member);
+    json_open(&writer, "runs", '[');
+    EACH (const Origin, origin, review->origins)
+        if (origin->sarif)
+            write_run(&writer, origin, groups_get(by_origin, origin));
+    if (groups_get(by_origin, NULL)->len || !first_log)
+        write_own_run(&writer, review, groups_get(by_origin, NULL));
+    json_close(&writer, ']');
+    json_close(&writer, '}');
+    g_string_append_c(export->text, '\n');
+}
