@@ -14,6 +14,7 @@ static void split_lines(Content *content, const char *text, gsize size)
         if (at == size)
             break;
         const char *feed = memchr(text + at, '\n', size - at);
+        content->all_crlf &= !feed || (feed > text && feed[-1] == '\r');
         at = (guint32)(feed ? (gsize)(feed - text) + 1 : size);
     }
     content->lines = starts->len - 1;
@@ -26,7 +27,8 @@ Content *content_new(GBytes *bytes, FileMode mode, const ObjectId *blob)
     const char *text = g_bytes_get_data(bytes, &size);
     Content *content = g_atomic_rc_box_new(Content);
     bool binary = size && memchr(text, '\0', MIN(size, BINARY_PROBE_BYTES));
-    *content = (Content){.kind = binary ? CONTENT_BINARY : CONTENT_TEXT, .mode = mode, .bytes = bytes};
+    *content = (Content){
+        .kind = binary ? CONTENT_BINARY : CONTENT_TEXT, .mode = mode, .bytes = bytes, .all_crlf = true};
     if (blob)
         content->blob = *blob;
     split_lines(content, text, binary ? 0 : size);

@@ -17,6 +17,7 @@ typedef struct {
     GBytes *bytes; /* empty unless it is text or binary */
     char *why;     /* it is unavailable or pending */
     guint lines;
+    bool all_crlf;   /* no line ends in a bare line feed */
     guint32 *starts; /* the offset of each line, and of the end */
     ObjectId blob;   /* read through content_id() */
 } Content;

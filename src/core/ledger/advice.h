@@ -26,7 +26,14 @@ GPtrArray *run_contradictions(const Run *run, const cJSON *state);
 /* The path beside the ledger of the state file that the run last named, or NULL. */
 char *run_state_file(const Run *run);
 
-typedef enum { STAGE_PENDING, STAGE_CURRENT, STAGE_DONE, STAGE_FAILED, STAGE_SKIPPED } StageState;
+typedef enum {
+    STAGE_PENDING,
+    STAGE_CURRENT,
+    STAGE_DONE,
+    STAGE_FAILED,
+    STAGE_STUCK,
+    STAGE_SKIPPED
+} StageState;
 
 typedef struct {
     const char *name;

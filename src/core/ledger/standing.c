@@ -96,7 +96,7 @@ static StageState state_of(const Run *run, const Diagnosis *diagnosis, Position 
 {
     bool repaired = json_count(run->cycle, "attempts_used", 0) >= 2 || now == AT_REPAIR || now == AT_RETRY;
     if (stage == now)
-        return run_state_needs_attention(diagnosis->state) ? STAGE_FAILED : STAGE_CURRENT;
+        return run_state_needs_attention(diagnosis->state) ? STAGE_STUCK : STAGE_CURRENT;
     if (stage > now)
         return STAGE_PENDING;
     if (stage == AT_REVIEW)

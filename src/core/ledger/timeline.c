@@ -132,6 +132,9 @@ Timeline *timeline_read(const Run *run)
     }
     add_log(timeline, run);
     g_ptr_array_sort(timeline->moments, compare_moments);
+    Moment **moments = (Moment **)timeline->moments->pdata;
+    for (guint i = 1; i < timeline->moments->len; i++)
+        timeline->longest_gap = MAX(timeline->longest_gap, moments[i]->at - moments[i - 1]->at);
     return timeline;
 }
 

@@ -14,8 +14,9 @@ typedef struct {
 typedef struct {
     GPtrArray *moments;
     GPtrArray *documents; /* what their nodes belong to */
-    bool ledger_is_cut;   /* the ledger keeps only its last events */
-    bool log_is_cut;      /* only part of the log was read */
+    gint64 longest_gap;
+    bool ledger_is_cut; /* the ledger keeps only its last events */
+    bool log_is_cut;    /* only part of the log was read */
 } Timeline;
 
 Timeline *timeline_read(const Run *run);

@@ -57,19 +57,18 @@ Document *document_from_bytes(const char *path, const char *name, GBytes *bytes)
     return document;
 }
 
-/* Standard input and the shell's <(command) are pipes that the user chose. Any other pipe is refused. */
-static bool is_stream(const char *path)
+bool document_is_stream(const char *path)
 {
     return STR_IN(path, "-", "/dev/stdin") || g_str_has_prefix(path, "/dev/fd/");
 }
 
 static GBytes *read_bytes(const char *path, const char *name, GError **error)
 {
-    int descriptor = !is_stream(path) ? file_open(path, error)
+    int descriptor = !document_is_stream(path) ? file_open(path, error)
                      : g_ascii_isdigit(*path_name(path))
                          ? dup((int)g_ascii_strtoll(path_name(path), NULL, 10))
                          : dup(STDIN_FILENO);
-    if (descriptor < 0 && is_stream(path))
+    if (descriptor < 0 && document_is_stream(path))
         fail(error, ERROR_CANNOT_RUN, "cannot read %s: it is not open", name);
     if (descriptor < 0)
         return NULL;
@@ -80,7 +79,7 @@ static GBytes *read_bytes(const char *path, const char *name, GError **error)
 
 Document *document_read(const char *path, const char *name, Document *earlier)
 {
-    FileStamp stamp = is_stream(path) ? (FileStamp){0} : file_stamp(path);
+    FileStamp stamp = document_is_stream(path) ? (FileStamp){0} : file_stamp(path);
     if (earlier && file_stamp_equal(earlier->stamp, stamp))
         return document_ref(earlier);
     GError *error = NULL;

@@ -27,6 +27,9 @@ typedef struct {
     gpointer digest; /* read through document_digest() */
 } Document;
 
+/* Standard input and the shell's <(command) are pipes that the user chose. Any other pipe is refused. */
+bool document_is_stream(const char *path);
+
 /* Never fails. `earlier` is the same file as last read, or NULL; it is reused if the file has not changed. */
 Document *document_read(const char *path, const char *name, Document *earlier);
 Document *document_from_bytes(const char *path, const char *name, GBytes *bytes);

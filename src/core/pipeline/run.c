@@ -102,7 +102,7 @@ bool run_state_needs_attention(RunState state)
     return state <= RUN_BLOCKED;
 }
 
-static const cJSON *latest_gate(const Run *run)
+const cJSON *run_latest_gate(const Run *run)
 {
     const cJSON *latest = NULL;
     Instant latest_time = 0;
@@ -149,7 +149,7 @@ Diagnosis run_diagnose(const Run *run, Instant now)
     if (run->active && !handed_off(run))
         diagnosis.deadline = clock_parse(
             json_string(run->liveness, checked_in ? "next_progress_deadline_at" : "bootstrap_deadline_at"));
-    const cJSON *gate = latest_gate(run);
+    const cJSON *gate = run_latest_gate(run);
 
     if (str_is(run->cycle_status, "blocked")) {
         diagnosis.state = RUN_FAILED;

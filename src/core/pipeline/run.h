@@ -59,6 +59,9 @@ typedef struct {
 
 Diagnosis run_diagnose(const Run *run, Instant now);
 
+/* The gate result with the greatest timestamp, or NULL. */
+const cJSON *run_latest_gate(const Run *run);
+
 const char *run_state_name(RunState state);
 
 /* For people: "repair required", or "overdue" where a missed deadline is no proof of a stall. */

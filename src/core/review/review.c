@@ -145,6 +145,25 @@ Finding *review_find(Review *review, const char *name, GError **error)
     return NULL;
 }
 
+Finding *review_counterpart(Review *review, Review *earlier, Finding *finding)
+{
+    Finding *same_place =
+        finding->index < review->findings->len ? review->findings->pdata[finding->index] : NULL;
+    if (same_place && finding->node && same_place->node == finding->node)
+        return same_place;
+    const char *key = review_key(earlier, finding);
+    Finding *likeliest = NULL;
+    EACH (Finding, other, review_in_file(review, finding_file_name(finding))) {
+        if (g_str_equal(review_key(review, other), key))
+            return other;
+        if (!likeliest && other->origin->kind == finding->origin->kind &&
+            (str_is(other->id, finding->id) ||
+             g_str_equal(finding_headline(other), finding_headline(finding))))
+            likeliest = other;
+    }
+    return likeliest;
+}
+
 const GPtrArray *review_in_file(const Review *review, const char *path)
 {
     return g_hash_table_lookup(review->by_file, path);

@@ -41,6 +41,9 @@ const char *review_key(Review *review, Finding *finding);
 /* The one finding that a prefix of a key, or an id, names. */
 Finding *review_find(Review *review, const char *name, GError **error);
 
+/* The same finding in a review that was loaded later, or NULL. */
+Finding *review_counterpart(Review *review, Review *earlier, Finding *finding);
+
 /* The findings in a file, or NULL. */
 const GPtrArray *review_in_file(const Review *review, const char *path);
 

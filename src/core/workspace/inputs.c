@@ -195,7 +195,7 @@ static char *find_root(const char *start)
 /* The file's own name is kept, even if it is a link, since that is the name that the ledger knows. */
 static char *absolute_path(const Request *request, const char *written)
 {
-    if (g_str_equal(written, "-") || g_str_has_prefix(written, "/dev/"))
+    if (document_is_stream(written))
         return g_strdup(written);
     g_autofree char *path = g_canonicalize_filename(written, request->directory);
     g_autofree char *parent = g_path_get_dirname(path);

@@ -200,7 +200,7 @@ static void start_job(Live *live)
 
 static bool has_moved(const char *path, FileStamp stamp)
 {
-    return *path == '/' && !g_str_has_prefix(path, "/dev/") && !file_stamp_equal(file_stamp(path), stamp);
+    return !document_is_stream(path) && !file_stamp_equal(file_stamp(path), stamp);
 }
 
 static bool any_stamp_moved(GHashTable *stamps)
