@@ -45,6 +45,14 @@ target_compile_definitions(core PUBLIC _GNU_SOURCE GIT_DEPRECATE_HARD COLDREAD_V
                                 PRIVATE COLDREAD_ICU_LIBRARY="${ICU_LIBRARY}")
 target_link_libraries(core PUBLIC PkgConfig::CORE m)
 
+file(GLOB_RECURSE UI_SOURCES CONFIGURE_DEPENDS src/ui/*.c)
+add_library(ui STATIC ${UI_SOURCES})
+target_link_libraries(ui PUBLIC core PkgConfig::CURSES)
+
+file(GLOB DEMO_SOURCES CONFIGURE_DEPENDS src/demo/*.c)
+add_library(demo STATIC ${DEMO_SOURCES})
+target_link_libraries(demo PUBLIC core)
+
 file(GLOB CLI_SOURCES CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(coldread ${CLI_SOURCES})
-target_link_libraries(coldread PRIVATE core)
+target_link_libraries(coldread PRIVATE ui demo)

@@ -1,11 +1,17 @@
+#include "ui/console.h"
 #include "cli/cli.h"
-int command_console(Invocation *i)
+
+int command_console(Invocation *invocation)
 {
-    (void)i;
-    return 2;
-}
-int command_demo(Invocation *i)
-{
-    (void)i;
-    return 2;
+    gboolean version = false;
+    if (!cli_parse(invocation, (GOptionEntry[]){OPTION_FLAG("version", &version, "Print the version"), {0}},
+                   0, ANY_NUMBER))
+        return ERROR_CANNOT_RUN;
+    if (version) {
+        cli_print("coldread %s", COLDREAD_VERSION);
+        return 0;
+    }
+    cli_take_paths(invocation, 0);
+    g_autoptr(GError) error = NULL;
+    return console_prepare(&error) && console_run(invocation->request, NULL, &error) ? 0 : cli_fail(error);
 }
