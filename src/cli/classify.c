@@ -17,17 +17,17 @@ int command_classify(Invocation *invocation)
     g_autofree char *path = g_str_equal(name, "-")
                                 ? g_strdup(name)
                                 : g_canonicalize_filename(name, invocation->request->directory);
-    g_autoptr(Document) gate = document_read(path, name, NULL);
-    if (gate->error)
-        return cli_complain(ERROR_REFUSED, "%s", gate->error->message);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) bytes = document_read_bytes(path, name, &error);
+    if (!bytes)
+        return cli_complain(ERROR_REFUSED, "%s", error->message);
+    if (gate_classify(bytes, print_piece, NULL))
+        return 0;
+
+    g_autoptr(Document) gate = document_from_bytes(path, name, bytes);
     g_autoptr(Report) report = report_new();
     gate->kind = DOCUMENT_GATE;
     check_gate(report, gate);
-    if (report_ok(report)) {
-        g_autoptr(GArray) findings = gate_read(document_root(gate));
-        gate_write(findings, print_piece, NULL);
-        return 0;
-    }
     const GPtrArray *faults = report->items[report->incomplete ? LEVEL_UNCHECKED : LEVEL_VIOLATION];
     for (guint i = 0; i < MIN(faults->len, MOST_COMPLAINTS); i++) {
         g_autofree char *line = cli_format_item(faults->pdata[i]);

@@ -51,8 +51,8 @@ static void write_json(MockProject *project, const char *path, const cJSON *tree
 
 void mock_git(MockProject *project, const char *const *arguments)
 {
-    g_autoptr(GBytes) output =
-        project->error ? NULL : git_job_finish(git_job_start(project->root, arguments), &project->error);
+    if (!project->error)
+        g_bytes_unref(git_job_finish(git_job_start(project->root, arguments), &project->error));
 }
 
 void mock_commit(MockProject *project, const char *message)

@@ -224,5 +224,6 @@ bool console_run(Request *request, const char *greeting, GError **error)
     for (gsize i = 0; i < G_N_ELEMENTS(signals); i++)
         g_source_remove(signals[i]);
     clear_app(&app);
+    repo_await_library();
     return opened;
 }

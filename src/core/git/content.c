@@ -166,6 +166,7 @@ GArray *edits_between(const Content *old, const Content *new, bool ignore_space)
     GArray *edits = g_array_new(false, false, sizeof(Edit));
     if (old->kind > CONTENT_TEXT || new->kind > CONTENT_TEXT || g_bytes_equal(old->bytes, new->bytes))
         return edits;
+    repo_await_library();
     git_diff_options options;
     git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
     options.flags =

@@ -35,9 +35,9 @@ GitJob *git_job_start(const char *directory, const char *const *arguments)
     return job;
 }
 
-GBytes *git_job_finish(GitJob *job, GError **error)
+GBytes *git_job_finish(GitJob *taken, GError **error)
 {
-    g_autoptr(GitJob) owned = job;
+    g_autoptr(GitJob) job = taken;
     g_autoptr(GBytes) output = NULL;
     g_autoptr(GBytes) complaint = NULL;
     if (!job->process ||

@@ -10,7 +10,7 @@ GitJob *git_job_start(const char *directory, const char *const *arguments);
 #define GIT_JOB(directory, ...) git_job_start(directory, (const char *const[]){__VA_ARGS__, NULL})
 
 /* Waits, frees the job and returns what git printed. The error has git's own reason. */
-GBytes *git_job_finish(GitJob *job, GError **error);
+GBytes *git_job_finish(GitJob *taken, GError **error);
 
 /* Frees a job whose answer is no longer wanted. */
 void git_job_abandon(GitJob *job);

@@ -30,20 +30,30 @@ static gpointer start_library(gpointer unused)
     git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, extensions, G_N_ELEMENTS(extensions));
     git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);
     git_libgit2_opts(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_TREE, (size_t)MEBIBYTE);
+    /* Pages of a pack that were read once would otherwise stay mapped, and count as ours. */
+    git_libgit2_opts(GIT_OPT_SET_MWINDOW_SIZE, (size_t)MEBIBYTE);
+    git_libgit2_opts(GIT_OPT_SET_MWINDOW_MAPPED_LIMIT, (size_t)8 * MEBIBYTE);
     /* libgit2 misreads safe.directory, so check_owner() asks git instead. */
     git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
     return unused;
 }
 
-static gpointer require_library(gpointer unused)
+static GThread *warming;
+
+static gpointer finish_starting(gpointer unused)
+{
+    return warming ? g_thread_join(warming) : start_library(unused);
+}
+
+void repo_await_library(void)
 {
     static GOnce once = G_ONCE_INIT;
-    return g_once(&once, start_library, unused);
+    g_once(&once, finish_starting, NULL);
 }
 
 void repo_warm_up(void)
 {
-    g_thread_unref(g_thread_new("libgit2", require_library, NULL));
+    warming = g_thread_new("libgit2", start_library, NULL);
 }
 
 static ObjectId from_oid(const git_oid *oid)
@@ -76,7 +86,7 @@ bool object_id_parse(ObjectId *out, const char *text)
 ObjectId object_id_of_blob(GBytes *bytes)
 {
     git_oid oid = {0};
-    require_library(NULL);
+    repo_await_library();
     git_odb_hash(&oid, str_or(g_bytes_get_data(bytes, NULL), ""), g_bytes_get_size(bytes), GIT_OBJECT_BLOB);
     return from_oid(&oid);
 }
@@ -119,7 +129,7 @@ static bool cannot_open(GError **error, const char *directory, int status)
 
 Repo *repo_open(const char *directory, GError **error)
 {
-    require_library(NULL);
+    repo_await_library();
     g_autoptr(Repo) repo = g_new0(Repo, 1);
     repo->trees = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)git_tree_free);
     int status = git_repository_open_ext(&repo->handle, directory, 0, g_getenv("GIT_CEILING_DIRECTORIES"));

@@ -7,7 +7,8 @@ static void clear_doc(gpointer data)
 {
     JsonDoc *doc = data;
     g_bytes_unref(doc->source);
-    arena_clear(&doc->arena);
+    arena_clear(&doc->nodes);
+    arena_clear(&doc->strings);
     g_clear_pointer(&doc->landmarks, g_array_unref);
 }
 

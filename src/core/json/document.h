@@ -1,7 +1,7 @@
 /* What the files of the JSON module share, and nothing else should see. */
 #pragma once
 
-#include "core/base/memory.h"
+#include "core/base/arena.h"
 #include "core/json/json.h"
 
 typedef struct JsonNode {
@@ -13,7 +13,8 @@ typedef struct JsonNode {
 
 struct JsonDoc {
     GBytes *source;
-    Arena arena;
+    Arena nodes; /* and keys */
+    Arena strings;
     JsonNode *root;
     JsonFault encoding_fault, fault;
     bool whole;

@@ -9,6 +9,8 @@ typedef struct {
     JsonDoc *doc;
     const char *text, *at, *end;
     guint depth, values;
+    JsonVisitor *visit; /* may be NULL */
+    gpointer data;
 } Scan;
 
 /* Returns false, for the callers that cannot read on. */
@@ -98,10 +100,9 @@ static gunichar read_character(Scan *scan)
     return (gunichar)character;
 }
 
-static char *decode_string(Scan *scan)
+static char *decode_string(Scan *scan, Arena *arena)
 {
     const char *close = json_closing_quote(scan->at, scan->end);
-    Arena *arena = &scan->doc->arena;
     char *string = arena_alloc(arena, (gsize)(close - scan->at) * 3 + 1), *out = string;
     while (scan->at < close) {
         gsize plain = json_plain_length(scan->at, close);
@@ -118,16 +119,16 @@ static char *decode_string(Scan *scan)
     return string;
 }
 
-static inline bool read_string(Scan *scan, char **out)
+static inline bool read_string(Scan *scan, Arena *arena, char **out)
 {
     scan->at++;
     gsize length = json_plain_length(scan->at, scan->end);
     if (scan->at[length] == '"') {
-        *out = memcpy(arena_alloc(&scan->doc->arena, length + 1), scan->at, length);
+        *out = memcpy(arena_alloc(arena, length + 1), scan->at, length);
         (*out)[length] = '\0';
         scan->at += length;
     } else {
-        *out = decode_string(scan);
+        *out = decode_string(scan, arena);
     }
     if (scan->at >= scan->end)
         return note(scan, scan->end, NULL, NULL);
@@ -189,7 +190,7 @@ static bool read_key(Scan *scan, char **key)
 {
     if (*scan->at != '"')
         return note(scan, scan->at, "expected a key in double quotes", NULL);
-    if (!read_string(scan, key))
+    if (!read_string(scan, &scan->doc->nodes, key))
         return false;
     skip_space(scan);
     if (*scan->at != ':')
@@ -197,6 +198,17 @@ static bool read_key(Scan *scan, char **key)
     scan->at++;
     skip_space(scan);
     return true;
+}
+
+/* Reads one item of the top-level array, hands it over, and takes its nodes back for the next. */
+static bool read_and_visit(Scan *scan, JsonNode *array)
+{
+    Arena *nodes = &scan->doc->nodes, before = *nodes;
+    bool goes_on = read_value(scan, array, NULL) && scan->visit(array->value.child, scan->data);
+    array->value.child = NULL;
+    if (nodes->end == before.end)
+        nodes->next = before.next;
+    return goes_on;
 }
 
 static bool read_children(Scan *scan, JsonNode *node, char closer)
@@ -207,7 +219,10 @@ static bool read_children(Scan *scan, JsonNode *node, char closer)
     skip_space(scan);
     while (*scan->at != closer) {
         char *key = NULL;
-        if ((closer == '}' && !read_key(scan, &key)) || !read_value(scan, node, key))
+        if (closer == '}' && !read_key(scan, &key))
+            return false;
+        bool visits = scan->visit && closer == ']' && !node->parent;
+        if (!(visits ? read_and_visit(scan, node) : read_value(scan, node, key)))
             return false;
         skip_space(scan);
         if (*scan->at == closer)
@@ -227,7 +242,7 @@ static bool read_children(Scan *scan, JsonNode *node, char closer)
 
 static JsonNode *attach(Scan *scan, JsonNode *parent, char *key)
 {
-    JsonNode *node = arena_alloc(&scan->doc->arena, sizeof *node);
+    JsonNode *node = arena_alloc(&scan->doc->nodes, sizeof *node);
     *node = (JsonNode){.value = {.string = key, .type = cJSON_NULL},
                        .parent = parent,
                        .start = (guint32)(scan->at - scan->text)};
@@ -252,7 +267,7 @@ static bool read_value(Scan *scan, JsonNode *parent, char *key)
         return exceed(scan, "it holds more values than the limit of 12 million");
     JsonNode *node = attach(scan, parent, key);
     switch (*scan->at) {
-    case '"': node->value.type = cJSON_String; return read_string(scan, &node->value.valuestring);
+    case '"': node->value.type = cJSON_String; return read_string(scan, &scan->doc->strings, &node->value.valuestring);
     case '[': node->value.type = cJSON_Array; return read_children(scan, node, ']');
     case '{': node->value.type = cJSON_Object; return read_children(scan, node, '}');
     default:
@@ -285,7 +300,7 @@ static GBytes *from_utf16(GBytes *bytes)
     return converted ? g_bytes_new_take(converted, length) : NULL;
 }
 
-JsonDoc *json_read(GBytes *bytes)
+JsonDoc *json_read_items(GBytes *bytes, JsonVisitor *visit, gpointer data)
 {
     JsonDoc *doc = g_atomic_rc_box_new0(JsonDoc);
     GBytes *converted = from_utf16(bytes);
@@ -293,8 +308,9 @@ JsonDoc *json_read(GBytes *bytes)
     gsize size;
     const char *text = g_bytes_get_data(doc->source, &size);
     text = text ? text : "";
-    doc->arena.block_size = size * 3;
-    Scan scan = {.doc = doc, .text = text, .at = text, .end = text + size};
+    doc->nodes.block_size = visit ? 0 : size * 2;
+    doc->strings.block_size = size;
+    Scan scan = {.doc = doc, .text = text, .at = text, .end = text + size, .visit = visit, .data = data};
 
     scan.at = str_skip_bom(text);
     if (converted || scan.at > text)
@@ -315,6 +331,11 @@ JsonDoc *json_read(GBytes *bytes)
         note(&scan, scan.at, "text follows the end of the JSON value",
              "A file holds one value: remove what follows it.");
     return doc;
+}
+
+JsonDoc *json_read(GBytes *bytes)
+{
+    return json_read_items(bytes, NULL, NULL);
 }
 
 JsonDoc *json_read_text(const char *text, gsize length)

@@ -23,6 +23,7 @@ typedef struct {
 GPtrArray *check_slice(Report *report, const Slice *slice, const GitFacts *git, Document *repairs);
 
 void check_gate(Report *report, Document *gate);
+void check_gate_finding(Report *report, Document *gate, const cJSON *finding, guint index);
 
 /* `slice` may be NULL. */
 void check_packet(Report *report, Document *packet, const Slice *slice);

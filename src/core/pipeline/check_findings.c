@@ -68,6 +68,12 @@ static bool check_is_object(Report *report, Document *document, const cJSON *fin
     return false;
 }
 
+void check_gate_finding(Report *report, Document *gate, const cJSON *finding, guint index)
+{
+    if (check_is_object(report, gate, finding, index, false))
+        check_fields(report, gate, finding, index, GATE_TEXTS);
+}
+
 void check_gate(Report *report, Document *gate)
 {
     const cJSON *root = document_root(gate);
@@ -78,11 +84,8 @@ void check_gate(Report *report, Document *gate)
                      "an array of findings")
             ->hint = "Give the findings as one JSON array.";
     guint index = 0;
-    JSON_EACH (finding, root) {
-        if (check_is_object(report, gate, finding, index, false))
-            check_fields(report, gate, finding, index, GATE_TEXTS);
-        index++;
-    }
+    JSON_EACH (finding, root)
+        check_gate_finding(report, gate, finding, index++);
 }
 
 static void check_packet_findings(Report *report, Document *packet, const cJSON *findings)

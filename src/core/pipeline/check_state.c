@@ -152,9 +152,8 @@ static void warn_of_gaps(Report *report, const Slice *slice)
     const State *state = slice->state;
     const char *plan = json_string(state->root, "plan_path");
     g_autoptr(GError) error = NULL;
-    g_autofree char *found = plan && !dialect_plan_is_placeholder(state->dialect, plan)
-                                 ? file_resolve_inside(slice->root, plan, &error)
-                                 : NULL;
+    if (plan && !dialect_plan_is_placeholder(state->dialect, plan))
+        g_free(file_resolve_inside(slice->root, plan, &error));
     if (error)
         report_add(report, RULE_STATE_PLAN_MISSING, field(state, "plan_path"), "the plan is not there: %s",
                    error->message);

@@ -75,8 +75,8 @@ const char *dialect_find_directory(const char *path)
 /* Major, minor and patch as one number, or -1. */
 static gint64 version_number(const char *version)
 {
-    version += version && *version == 'v';
-    if (!version || !g_ascii_isdigit(*version))
+    version = version ? version + (*version == 'v') : "";
+    if (!g_ascii_isdigit(*version))
         return -1;
     gint64 number = 0;
     for (int i = 0; i < 3; i++) {

@@ -62,7 +62,7 @@ bool document_is_stream(const char *path)
     return STR_IN(path, "-", "/dev/stdin") || g_str_has_prefix(path, "/dev/fd/");
 }
 
-static GBytes *read_bytes(const char *path, const char *name, GError **error)
+GBytes *document_read_bytes(const char *path, const char *name, GError **error)
 {
     int descriptor = !document_is_stream(path) ? file_open(path, error)
                      : g_ascii_isdigit(*path_name(path))
@@ -83,7 +83,7 @@ Document *document_read(const char *path, const char *name, Document *earlier)
     if (earlier && file_stamp_equal(earlier->stamp, stamp))
         return document_ref(earlier);
     GError *error = NULL;
-    g_autoptr(GBytes) bytes = read_bytes(path, name, &error);
+    g_autoptr(GBytes) bytes = document_read_bytes(path, name, &error);
     Document *document = document_from_bytes(path, name, bytes);
     document->stamp = stamp;
     document->error = error;

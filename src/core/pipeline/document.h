@@ -30,6 +30,8 @@ typedef struct {
 /* Standard input and the shell's <(command) are pipes that the user chose. Any other pipe is refused. */
 bool document_is_stream(const char *path);
 
+GBytes *document_read_bytes(const char *path, const char *name, GError **error);
+
 /* Never fails. `earlier` is the same file as last read, or NULL; it is reused if the file has not changed. */
 Document *document_read(const char *path, const char *name, Document *earlier);
 Document *document_from_bytes(const char *path, const char *name, GBytes *bytes);

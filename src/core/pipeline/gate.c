@@ -2,6 +2,7 @@
 
 #include "core/base/collate.h"
 #include "core/base/strings.h"
+#include "core/pipeline/check.h"
 
 enum { PIECE_BYTES = 1 << 17 };
 
@@ -10,26 +11,41 @@ static const char *text_of(const cJSON *object, const char *key)
     return str_or(cJSON_GetStringValue(json_get(object, key)), "");
 }
 
-GArray *gate_read(const cJSON *array)
+typedef struct {
+    Report *report;
+    GArray *findings;
+} Reading;
+
+static bool take_finding(const cJSON *item, gpointer data)
 {
-    GArray *findings = g_array_new(false, false, sizeof(GateFinding));
-    JSON_EACH (item, array) {
-        GateFinding finding = {
-            .severity = text_of(item, "severity"),
-            .task_id = text_of(item, "task_id"),
-            .title = text_of(item, "title"),
-            .file = text_of(item, "file"),
-            .line = cJSON_GetNumberValue(json_get(item, "line")),
-            .summary = text_of(item, "summary"),
-            .failure_mode = text_of(item, "failure_mode"),
-            .evidence = text_of(item, "evidence"),
-            .recommendation = text_of(item, "recommendation"),
-            .fix_validation = text_of(item, "fix_validation"),
-            .diff_attributed = !cJSON_IsFalse(json_get(item, "diff_attributed")),
-        };
-        g_array_append_val(findings, finding);
-    }
-    return findings;
+    const Reading *reading = data;
+    check_gate_finding(reading->report, NULL, item, reading->findings->len);
+    GateFinding finding = {
+        .severity = text_of(item, "severity"),
+        .task_id = text_of(item, "task_id"),
+        .title = text_of(item, "title"),
+        .file = text_of(item, "file"),
+        .line = cJSON_GetNumberValue(json_get(item, "line")),
+        .summary = text_of(item, "summary"),
+        .failure_mode = text_of(item, "failure_mode"),
+        .evidence = text_of(item, "evidence"),
+        .recommendation = text_of(item, "recommendation"),
+        .fix_validation = text_of(item, "fix_validation"),
+        .diff_attributed = !cJSON_IsFalse(json_get(item, "diff_attributed")),
+    };
+    g_array_append_val(reading->findings, finding);
+    return report_ok(reading->report);
+}
+
+bool gate_classify(GBytes *file, GateSink *sink, gpointer data)
+{
+    g_autoptr(Report) report = report_new();
+    g_autoptr(GArray) findings = g_array_new(false, false, sizeof(GateFinding));
+    g_autoptr(JsonDoc) json = json_read_items(file, take_finding, &(Reading){.report = report, .findings = findings});
+    bool passes = json_is_whole(json) && !json_fault(json) && cJSON_IsArray(json_root(json));
+    if (passes)
+        gate_write(findings, sink, data);
+    return passes;
 }
 
 typedef struct {
@@ -99,14 +115,27 @@ static void write_finding(JsonWriter *writer, const GateFinding *finding)
     json_close(writer, '}');
 }
 
+/* In sorted order the findings lie all over memory, and waiting for it would take a third of the time. */
+static void prefetch(const GPtrArray *sorted, guint index)
+{
+    enum { AHEAD = 4, CACHE_LINE = 64, TEXT_BYTES = 512 };
+    if (index + 2 * AHEAD >= sorted->len)
+        return;
+    __builtin_prefetch(sorted->pdata[index + 2 * AHEAD]);
+    const GateFinding *soon = sorted->pdata[index + AHEAD];
+    for (gsize offset = 0; offset < TEXT_BYTES; offset += CACHE_LINE)
+        __builtin_prefetch(soon->severity + offset);
+}
+
 void gate_write(const GArray *findings, GateSink *sink, gpointer data)
 {
     g_autoptr(GPtrArray) sorted = gate_sort(findings);
     g_autoptr(GString) piece = g_string_new(NULL);
     JsonWriter writer = {.out = piece, .style = JSON_INDENTED};
     json_open(&writer, NULL, '[');
-    EACH (const GateFinding, finding, sorted) {
-        write_finding(&writer, finding);
+    for (guint i = 0; i < sorted->len; i++) {
+        prefetch(sorted, i);
+        write_finding(&writer, sorted->pdata[i]);
         if (piece->len >= PIECE_BYTES) {
             sink(piece, data);
             g_string_truncate(piece, 0);

@@ -11,8 +11,6 @@ typedef struct {
     bool diff_attributed;
 } GateFinding;
 
-/* An array of GateFinding, from a gate file that passed check_gate(). */
-GArray *gate_read(const cJSON *array);
 
 /* Pointers into `findings`, stably sorted by severity, task, file and line. */
 GPtrArray *gate_sort(const GArray *findings);
@@ -22,6 +20,9 @@ typedef void GateSink(const GString *piece, gpointer data);
 
 /* Writes the bytes that the pipeline's gate prints. */
 void gate_write(const GArray *findings, GateSink *sink, gpointer data);
+
+/* The same, from a gate file. False, with nothing written, if it has a fault: check_gate() then says which. */
+bool gate_classify(GBytes *file, GateSink *sink, gpointer data);
 
 /* The members that a packet's finding has too. */
 void gate_write_place(JsonWriter *writer, const GateFinding *finding);

@@ -1,7 +1,7 @@
 /* All loaded findings, placed in the repository and joined with what the store says about them. */
 #pragma once
 
-#include "core/base/memory.h"
+#include "core/base/arena.h"
 #include "core/pipeline/slice.h"
 #include "core/review/finding.h"
 #include "core/review/places.h"

@@ -1,6 +1,6 @@
 #include "core/store/store.h"
 
-#include "core/base/memory.h"
+#include "core/base/arena.h"
 #include "core/base/strings.h"
 
 #include <stddef.h>

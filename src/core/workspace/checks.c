@@ -3,6 +3,8 @@
 #include "core/review/sarif.h"
 #include "core/workspace/workspace.h"
 
+enum { MOST_FILES_READ = 300 };
+
 static void check_ledger(Report *report, const Run *run, bool named)
 {
     if (run->fault && !named)
@@ -53,6 +55,9 @@ static void check_placement(Workspace *workspace)
 {
     Review *review = workspace->review;
     g_autoptr(GPtrArray) files = set_difference(review->by_file, NULL);
+    bool reads = workspace->needs & NEED_EVERY_WARNING || files->len <= MOST_FILES_READ;
+    if (!reads)
+        report_skip(workspace->report, RULE_FINDING_PAST_END, workspace->slice->state->document, SKIP_NEVER_APPLIES, "the findings are in too many files to read at each reload; `coldread check` reads them");
     EACH (const char, file, files) {
         g_autoptr(Content) content = NULL;
         const Diff *read_from = NULL;
@@ -65,7 +70,7 @@ static void check_placement(Workspace *workspace)
                 report_add(workspace->report, RULE_FINDING_OUTSIDE_BOUNDARY,
                            (Place){origin->document, finding->node, "file"},
                            "%s is not among the files that the slice changed", file);
-            if (!finding->path || origin->predates_diff)
+            if (!reads || !finding->path || origin->predates_diff)
                 continue;
             if (read_from != origin->diff) {
                 g_clear_pointer(&content, content_unref);
@@ -89,7 +94,8 @@ static void check_other_state(Workspace *workspace, Document *state, const GitFa
         slice_resolve(slice, git->repo);
         slice_finish_listing(slice, NULL);
     }
-    g_autoptr(GPtrArray) boundary = check_slice(workspace->report, slice, git, NULL);
+    GPtrArray *boundary = check_slice(workspace->report, slice, git, NULL);
+    g_clear_pointer(&boundary, g_ptr_array_unref);
 }
 
 void workspace_check(Workspace *workspace)

@@ -52,7 +52,8 @@ static Document *read_file(Inputs *inputs, const char *path, const char *name)
     g_autofree char *relative = name ? NULL : relative_name(inputs->request->directory, path);
     g_autofree char *root = !name && g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? project_root_of(path) : NULL;
     GError *error = NULL;
-    g_autofree char *target = root ? file_resolve_inside(root, path, &error) : NULL;
+    if (root)
+        g_free(file_resolve_inside(root, path, &error));
     Document *earlier = inputs->earlier ? g_hash_table_lookup(inputs->earlier->documents, path) : NULL;
     document = error ? document_from_bytes(path, relative, NULL)
                      : document_read(path, str_or(name, relative), earlier);

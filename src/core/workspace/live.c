@@ -160,7 +160,7 @@ static void finish_job(G_GNUC_UNUSED GObject *source, G_GNUC_UNUSED GAsyncResult
     g_autofree Job *job = data;
     Live *live = job->live;
     g_autoptr(Request) request = job->request;
-    g_autoptr(Workspace) earlier = job->earlier;
+    workspace_unref(job->earlier);
     g_autoptr(Workspace) loaded = job->loaded;
     live->busy = false;
     if (live->stopped)

@@ -17,6 +17,7 @@ typedef enum {
     NEED_KEEPING = 1 << 4, /* keep what the pipeline will forget */
     NEED_PATHS = 1 << 5,   /* list the repository's files */
     NEED_HASTE = 1 << 6, /* make do with the earlier workspace's `git status`, and leave its rules pending */
+    NEED_EVERY_WARNING = 1 << 7, /* even one that takes reading thousands of files */
     NEED_ALL = NEED_REVIEW | NEED_GIT | NEED_CHECKS | NEED_RUNS | NEED_KEEPING | NEED_PATHS,
 } Need;
 

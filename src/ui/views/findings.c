@@ -88,6 +88,18 @@ static void read_steps(FindingsView *view)
         view->step = -1;
 }
 
+static gboolean read_ahead(gpointer data)
+{
+    App *app = data;
+    const GPtrArray *rows = app->findings->rows;
+    guint next = list_pane(app)->list.cursor + 1;
+    const Finding *finding = next < rows->len ? rows->pdata[next] : NULL;
+    if (finding && finding->origin->diff && finding_path(finding))
+        file_diff_unref(diff_file(finding->origin->diff, finding_path(finding), app->reading.ignore_space));
+    app->findings->read_ahead = 0;
+    return G_SOURCE_REMOVE;
+}
+
 static void select_row(App *app, int direction)
 {
     FindingsView *view = app->findings;
@@ -101,6 +113,8 @@ static void select_row(App *app, int direction)
     app_pane(app, VIEW_FINDINGS, FINDINGS_DETAIL)->scroll = 0;
     if (view->selected && !list_pane(app)->hidden)
         show_selected(app);
+    if (!view->read_ahead)
+        view->read_ahead = g_idle_add(read_ahead, app);
 }
 
 /* The cursor stays on the selected finding if that is still listed, and else at its place in the list. */
@@ -164,8 +178,9 @@ static bool set_query(App *app, const char *query)
                                    .label = "Comparing findings with hunks"});
         return true;
     }
-    g_autofree char *earlier = view->query;
-    view->query = str_trim(query);
+    char *trimmed = str_trim(query);
+    g_free(view->query);
+    view->query = trimmed;
     g_clear_pointer(&view->filter, filter_free);
     view->filter = g_steal_pointer(&filter);
     list_pane(app)->list = (List){0};
@@ -457,7 +472,9 @@ static void describe_empty_diff(App *app, Page *page)
 static void draw_diff_title(App *app, Pen *pen)
 {
     Reader *reader = findings_reader(app);
-    reader_draw_title(reader, pen, reader->diff != app->workspace->diff ? "before the repair" : NULL);
+    const Slice *slice = app->workspace->slice;
+    bool is_legacy = slice && !slice->state->extended && !app->workspace->inputs.request->base;
+    reader_draw_title(reader, pen, reader->diff != app->workspace->diff ? "before the repair" : is_legacy ? "against HEAD: legacy state" : NULL);
 }
 
 static const PaneType LIST_PANE = {.title = draw_list_title,
@@ -546,6 +563,7 @@ static void refresh(App *app, const Workspace *earlier)
 static void stop(App *app)
 {
     FindingsView *view = app->findings;
+    g_clear_handle_id(&view->read_ahead, g_source_remove);
     reader_free(findings_reader(app));
     g_ptr_array_unref(view->rows);
     g_hash_table_unref(view->chosen);

@@ -15,6 +15,8 @@ typedef struct FindingsView {
     GArray *steps; /* SarifPlace, of the selected finding; may be NULL */
     int step;      /* the one that the diff shows, or -1 for the finding itself */
 
+    guint read_ahead; /* the idle source that reads the next finding's hunks */
+
     struct Tree *tree;
     struct LensPanel *lenses;
 } FindingsView;

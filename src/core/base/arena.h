@@ -1,12 +1,9 @@
-/* Allocation for large inputs, where page faults cost more than the parsing does. */
+/* Many small blocks that are freed together. */
 #pragma once
 
 #include "core/base/base.h"
 
-/* As g_malloc(), asking for huge pages where the size makes them pay. Free with g_free(). */
-void *memory_large(gsize size);
-
-/* Many small blocks that are freed together. A zeroed Arena is empty and ready. */
+/* A zeroed Arena is empty and ready. */
 typedef struct {
     char *next, *end;
     gsize block_size; /* of the next block; set it when the total is roughly known */
