@@ -83,7 +83,8 @@ int command_check(Invocation *invocation)
         return ERROR_CANNOT_RUN;
     repo_warm_up();
     cli_take_paths(invocation, 0);
-    g_autoptr(Workspace) workspace = workspace_load(invocation->request, NEED_GIT | NEED_CHECKS | NEED_EVERY_WARNING, NULL);
+    g_autoptr(Workspace) workspace =
+        workspace_load(invocation->request, NEED_GIT | NEED_CHECKS | NEED_EVERY_WARNING, NULL);
     if (workspace_standing(workspace) == STANDING_NOTHING)
         return cli_complain(ERROR_CANNOT_RUN,
                             "nothing to check: there is no slice under .atlas/state or .talos/state in %s, "

@@ -11,7 +11,8 @@ static int weight_of(const View *view, guint index, bool stacked)
 {
     const PaneType *type = view->panes[index].type;
     /* With few rows to share, the pane in use gets more; not the first, so that the usual picture is even. */
-    return stacked ? type->stacked_weight * (index == view->focus && index > view->panes[0].hidden ? 2 : 1) : type->weight;
+    return stacked ? type->stacked_weight * (index == view->focus && index > view->panes[0].hidden ? 2 : 1)
+                   : type->weight;
 }
 
 /* Stacks the panes whose bit is set in `members`. */

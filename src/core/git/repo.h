@@ -37,8 +37,8 @@ typedef struct {
     GHashTable *trees; /* commit id -> its root tree */
 } Repo;
 
-/* libgit2 takes milliseconds to start, and this starts it on another thread. Call it at most once, first of all;
- * and before exiting, call repo_await_library(), or repo_open(), which does so. */
+/* libgit2 takes milliseconds to start, and this starts it on another thread. Call it at most once, first of
+ * all; and before exiting, call repo_await_library(), or repo_open(), which does so. */
 void repo_warm_up(void);
 void repo_await_library(void);
 

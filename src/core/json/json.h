@@ -31,8 +31,9 @@ typedef struct {
 JsonDoc *json_read(GBytes *bytes);
 JsonDoc *json_read_text(const char *text, gsize length);
 
-/* Gives each item of a top-level array to `visit` instead of keeping it, which halves the time and memory that a
- * large file takes. Only the item's string values outlast the call. Reading stops when `visit` returns false. */
+/* Gives each item of a top-level array to `visit` instead of keeping it, which halves the time and memory
+ * that a large file takes. Only the item's string values outlast the call. Reading stops when `visit` returns
+ * false. */
 typedef bool JsonVisitor(const cJSON *item, gpointer data);
 JsonDoc *json_read_items(GBytes *bytes, JsonVisitor *visit, gpointer data);
 

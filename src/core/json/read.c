@@ -267,7 +267,9 @@ static bool read_value(Scan *scan, JsonNode *parent, char *key)
         return exceed(scan, "it holds more values than the limit of 12 million");
     JsonNode *node = attach(scan, parent, key);
     switch (*scan->at) {
-    case '"': node->value.type = cJSON_String; return read_string(scan, &scan->doc->strings, &node->value.valuestring);
+    case '"':
+        node->value.type = cJSON_String;
+        return read_string(scan, &scan->doc->strings, &node->value.valuestring);
     case '[': node->value.type = cJSON_Array; return read_children(scan, node, ']');
     case '{': node->value.type = cJSON_Object; return read_children(scan, node, '}');
     default:

@@ -41,7 +41,8 @@ bool gate_classify(GBytes *file, GateSink *sink, gpointer data)
 {
     g_autoptr(Report) report = report_new();
     g_autoptr(GArray) findings = g_array_new(false, false, sizeof(GateFinding));
-    g_autoptr(JsonDoc) json = json_read_items(file, take_finding, &(Reading){.report = report, .findings = findings});
+    g_autoptr(JsonDoc) json =
+        json_read_items(file, take_finding, &(Reading){.report = report, .findings = findings});
     bool passes = json_is_whole(json) && !json_fault(json) && cJSON_IsArray(json_root(json));
     if (passes)
         gate_write(findings, sink, data);

@@ -11,7 +11,6 @@ typedef struct {
     bool diff_attributed;
 } GateFinding;
 
-
 /* Pointers into `findings`, stably sorted by severity, task, file and line. */
 GPtrArray *gate_sort(const GArray *findings);
 
@@ -21,7 +20,8 @@ typedef void GateSink(const GString *piece, gpointer data);
 /* Writes the bytes that the pipeline's gate prints. */
 void gate_write(const GArray *findings, GateSink *sink, gpointer data);
 
-/* The same, from a gate file. False, with nothing written, if it has a fault: check_gate() then says which. */
+/* The same, from a gate file. False, with nothing written, if it has a fault: check_gate() then says which.
+ */
 bool gate_classify(GBytes *file, GateSink *sink, gpointer data);
 
 /* The members that a packet's finding has too. */

@@ -57,7 +57,9 @@ static void check_placement(Workspace *workspace)
     g_autoptr(GPtrArray) files = set_difference(review->by_file, NULL);
     bool reads = workspace->needs & NEED_EVERY_WARNING || files->len <= MOST_FILES_READ;
     if (!reads)
-        report_skip(workspace->report, RULE_FINDING_PAST_END, workspace->slice->state->document, SKIP_NEVER_APPLIES, "the findings are in too many files to read at each reload; `coldread check` reads them");
+        report_skip(workspace->report, RULE_FINDING_PAST_END, workspace->slice->state->document,
+                    SKIP_NEVER_APPLIES,
+                    "the findings are in too many files to read at each reload; `coldread check` reads them");
     EACH (const char, file, files) {
         g_autoptr(Content) content = NULL;
         const Diff *read_from = NULL;

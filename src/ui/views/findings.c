@@ -474,7 +474,10 @@ static void draw_diff_title(App *app, Pen *pen)
     Reader *reader = findings_reader(app);
     const Slice *slice = app->workspace->slice;
     bool is_legacy = slice && !slice->state->extended && !app->workspace->inputs.request->base;
-    reader_draw_title(reader, pen, reader->diff != app->workspace->diff ? "before the repair" : is_legacy ? "against HEAD: legacy state" : NULL);
+    reader_draw_title(reader, pen,
+                      reader->diff != app->workspace->diff ? "before the repair"
+                      : is_legacy                          ? "against HEAD: legacy state"
+                                                           : NULL);
 }
 
 static const PaneType LIST_PANE = {.title = draw_list_title,

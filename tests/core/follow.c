@@ -1,0 +1,187 @@
+/* Verdicts follow the code. */
+#include "core/review/triage.h"
+#include "support/project.h"
+
+#include <glib/gstdio.h>
+
+#define SCAN "../scan.sarif"
+#define FLAGGED "danger();"
+
+static const char *result(const char *file, guint line)
+{
+    return text("{'ruleId': 'r', 'message': {'text': 'Unsafe'}, 'locations': [{'physicalLocation': "
+                "{'artifactLocation': {'uri': '%s'}, 'region': {'startLine': %u}}}]}",
+                file, line);
+}
+
+/* Reports every line of `file` that calls danger, last first. */
+static void scan(const char *file)
+{
+    static guint scans;
+    g_auto(GStrv) lines = g_strsplit(contents(file), "\n", -1);
+    const char *results = "";
+    for (guint i = 0; lines[i]; i++)
+        if (strstr(lines[i], "danger"))
+            results = text("%s%s%s", result(file, i + 1), *results ? "," : "", results);
+    put_json(SCAN,
+             "{'version': '2.1.0', 'runs': [{'tool': {'driver': {'name': 't'}}, 'properties': {'n': %u}, "
+             "'results': [%s]}]}",
+             scans++, results);
+}
+
+static void refute(const char *index)
+{
+    RUN_OK("findings", "--json", SCAN);
+    RUN_OK("mark", out(text("%s.key", index)), "REFUTED", SCAN);
+}
+
+static void expect(const char *lines, const char *statuses, const char *stale)
+{
+    RUN_OK("findings", "--json", SCAN);
+    assert_each("", "line", lines);
+    assert_each("", "status", statuses);
+    assert_each("", "stale", stale);
+}
+
+static void twins(void)
+{
+    put("a.c", "one()\n" FLAGGED "\ntwo()\n" FLAGGED "\nthree()\n");
+    commit();
+    scan("a.c");
+    refute("1");
+}
+
+TEST(a_verdict_stays_with_its_twin_through_a_rename_and_new_lines)
+{
+    twins();
+    put("b.c", text("%s%s", numbered(5, 0, NULL), contents("a.c")));
+    g_unlink("a.c");
+    scan("b.c");
+    expect("9 7", "UNTRIAGED REFUTED", "false false");
+    commit();
+    expect("9 7", "UNTRIAGED REFUTED", "false false");
+}
+
+TEST(a_new_twin_above_does_not_take_the_verdict)
+{
+    twins();
+    put("a.c", text(FLAGGED "\n%s", contents("a.c")));
+    scan("a.c");
+    expect("5 3 1", "UNTRIAGED REFUTED UNTRIAGED", "false false false");
+}
+
+TEST(a_deleted_finding_is_gone_and_its_twin_stays_untriaged)
+{
+    twins();
+    replace_in("a.c", FLAGGED "\n", "");
+    scan("a.c");
+    expect("3 null", "UNTRIAGED REFUTED", "false false");
+    assert_each("", "gone", "false true");
+    RUN_OK("mark", out("1.key"), "UNTRIAGED", SCAN);
+    expect("3", "UNTRIAGED", "false");
+}
+
+TEST(changed_code_makes_the_verdict_stale_until_it_is_given_again)
+{
+    twins();
+    replace_in("a.c", FLAGGED, "danger(more);");
+    scan("a.c");
+    expect("4 2", "UNTRIAGED REFUTED", "false true");
+    refute("1");
+    expect("4 2", "UNTRIAGED REFUTED", "false false");
+}
+
+TEST(an_old_report_moves_with_the_code)
+{
+    twins();
+    put("a.c", text("x\ny\n%s", contents("a.c")));
+    RUN_OK("findings", "--json", SCAN);
+    assert_out("1.status", "REFUTED");
+    assert_out("1.line", "4");
+    assert_out("0.status", "UNTRIAGED");
+}
+
+TEST(a_copy_that_was_always_there_inherits_nothing)
+{
+    put("b.c", "one()\n" FLAGGED "\ntwo()\n" FLAGGED "\nthree()\n");
+    twins();
+    g_unlink("a.c");
+    scan("b.c");
+    expect("4 2 null", "UNTRIAGED UNTRIAGED REFUTED", "false false false");
+}
+
+/* A line of a random file. Each flagged one has an identity that the file does not show. */
+typedef struct {
+    const char *text;
+    guint identity;
+} Planted;
+
+static void plant(GArray *lines, GRand *random, guint *serial, bool may_flag)
+{
+    static const char *const common[] = {"", "}", "return;"};
+    int kind = g_rand_int_range(random, may_flag ? 0 : 2, 8);
+    Planted line = {.text = kind < 2   ? FLAGGED
+                            : kind < 4 ? common[g_rand_int_range(random, 0, 3)]
+                                       : text("step(%u);", ++*serial),
+                    .identity = kind < 2 ? ++*serial : 0};
+    g_array_insert_val(lines, (guint)g_rand_int_range(random, 0, (int)lines->len + 1), line);
+}
+
+static Review *publish(const GArray *lines, const char *file)
+{
+    g_autoptr(GString) content = g_string_new(NULL);
+    for (guint i = 0; i < lines->len; i++)
+        g_string_append_printf(content, "%s\n", g_array_index(lines, Planted, i).text);
+    put(file, content->str);
+    scan(file);
+    return load(NEED_REVIEW | NEED_GIT, SCAN)->review;
+}
+
+static const char *identity_of(const GArray *lines, const Finding *finding)
+{
+    return text("%u", g_array_index(lines, Planted, finding->line - 1).identity);
+}
+
+/* Each finding's note says who it is. Deleting one twin while adding another is left out: where that leaves
+ * the same text, nothing could tell. */
+TEST(random_edits_never_put_a_verdict_on_the_wrong_finding)
+{
+    enum { ONLY_INSERTS, ADDS_TWINS, DELETES };
+    g_autoptr(GRand) random = g_rand_new_with_seed(7);
+    guint serial = 0, followed = 0;
+    for (int round = 0; round < 150; round++) {
+        shell("rm -rf .git/coldread a.c b.c");
+        g_autoptr(GArray) lines = g_array_new(false, false, sizeof(Planted));
+        while (lines->len < 30)
+            plant(lines, random, &serial, true);
+        Review *before = publish(lines, "a.c");
+        g_autoptr(GArray) remarks = remarks_new();
+        EACH (Finding, finding, before->findings) {
+            remarks_add(remarks, finding, SET_STATUS, "REFUTED");
+            remarks_add(remarks, finding, SET_NOTE, identity_of(lines, finding));
+        }
+        assert_true(triage_save(&(Key){0}, before, remarks, NULL));
+
+        int kind = round % 3;
+        for (int edits = g_rand_int_range(random, 1, 8); edits > 0; edits--) {
+            plant(lines, random, &serial, kind == ADDS_TWINS);
+            if (kind == DELETES)
+                g_array_remove_index(lines, (guint)g_rand_int_range(random, 0, (int)lines->len));
+        }
+        g_unlink("a.c");
+        EACH (Finding, finding, publish(lines, round % 2 ? "a.c" : "b.c")->findings) {
+            assert_true(kind != ONLY_INSERTS ||
+                        (finding->path && finding_is_by_person(finding) && !finding_is_stale(finding)));
+            if (finding->path && finding_is_by_person(finding) && ++followed)
+                assert_string_equal(finding_note(finding), identity_of(lines, finding));
+        }
+    }
+    assert_true(followed > 700);
+}
+
+RUN_TESTS(CASE(a_verdict_stays_with_its_twin_through_a_rename_and_new_lines),
+          CASE(a_new_twin_above_does_not_take_the_verdict),
+          CASE(a_deleted_finding_is_gone_and_its_twin_stays_untriaged),
+          CASE(changed_code_makes_the_verdict_stale_until_it_is_given_again),
+          CASE(an_old_report_moves_with_the_code), CASE(a_copy_that_was_always_there_inherits_nothing),
+          CASE(random_edits_never_put_a_verdict_on_the_wrong_finding))
