@@ -85,6 +85,9 @@ int command_check(Invocation *invocation)
     cli_take_paths(invocation, 0);
     g_autoptr(Workspace) workspace =
         workspace_load(invocation->request, NEED_GIT | NEED_CHECKS | NEED_EVERY_WARNING, NULL);
+    if (workspace_standing(workspace) == STANDING_NOTHING && invocation->request->base)
+        return cli_complain(ERROR_CANNOT_RUN,
+                            "nothing to check: with --base no slice is opened, so name a file");
     if (workspace_standing(workspace) == STANDING_NOTHING)
         return cli_complain(ERROR_CANNOT_RUN,
                             "nothing to check: there is no slice under .atlas/state or .talos/state in %s, "

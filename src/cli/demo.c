@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 #include "demo/story.h"
 #include "ui/console.h"
+#include <glib-unix.h>
 
 static int leave_in(const char *directory)
 {
@@ -13,6 +14,11 @@ static int leave_in(const char *directory)
         return cli_fail(error);
     cli_print("The sample project is in %s", directory);
     return 0;
+}
+
+static gboolean carry_on(G_GNUC_UNUSED gpointer unused)
+{
+    return G_SOURCE_CONTINUE;
 }
 
 int command_demo(Invocation *invocation)
@@ -35,6 +41,8 @@ int command_demo(Invocation *invocation)
         console_prepare(&error) ? g_dir_make_tmp("coldread-demo-XXXXXX", &error) : NULL;
     if (!temporary)
         return cli_fail(error);
+    /* A closing terminal can hang up twice, and the second must not cut the clean-up short. */
+    guint hangups = g_unix_signal_add(SIGHUP, carry_on, NULL);
     g_autofree char *project = g_build_filename(temporary, "shop", NULL);
     Story *story = story_begin(project, live ? STORY_LIVE : STORY_TOLD, &error);
     if (story) {
@@ -46,5 +54,6 @@ int command_demo(Invocation *invocation)
         story_free(story);
     }
     file_remove_tree(temporary, NULL);
+    g_source_remove(hangups);
     return error ? cli_fail(error) : 0;
 }

@@ -6,13 +6,17 @@ enum { MOST_NAMED = 100 };
 
 static int name_blockers(const Export *export, const char *format)
 {
+    static const char *const remedies[] = {[DECISION_NONE] = "",
+                                           [DECISION_PASS] = ": give --verdict pass, or --verdict fail",
+                                           [DECISION_FAIL] = "; --verdict fail reports this to the pipeline"};
     const GPtrArray *blockers = export->blockers;
     cli_complain(ERROR_REFUSED, "cannot export %s:", format);
     for (guint i = 0; i < MIN(blockers->len, MOST_NAMED); i++) {
         const Blocker *blocker = blockers->pdata[i];
         g_autofree char *name = blocker_name(blocker);
         const char *key = blocker->finding ? review_key(export->workspace->review, blocker->finding) : NULL;
-        cli_complain(ERROR_REFUSED, "  %s%s%s%s", str_or(key, ""), key ? " " : "", name, blocker->reason);
+        cli_complain(ERROR_REFUSED, "  %s%s%s%s%s", str_or(key, ""), key ? " " : "", name, blocker->reason,
+                     remedies[blocker->lifted_by]);
     }
     if (blockers->len > MOST_NAMED)
         cli_complain(ERROR_REFUSED, "  and %u more", blockers->len - MOST_NAMED);

@@ -16,6 +16,9 @@ int command_forget(Invocation *invocation)
         return cli_fail(store->read_only);
     if (!repo || !vault_forget(&files, &bytes, directory, invocation->arguments[0], &error))
         return cli_fail(error);
+    if (!files && invocation->arguments[0])
+        cli_complain(0, "nothing is kept for a run called \"%s\"; `coldread runs` lists them",
+                     invocation->arguments[0]);
     g_autofree char *size = g_format_size(bytes);
     cli_print("Forgot %u kept file%s (%s). Verdicts and packets stay.", files, plural(files), size);
     return 0;

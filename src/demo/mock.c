@@ -7,6 +7,7 @@
 #include "core/pipeline/dialect.h"
 
 #include <errno.h>
+#include <glib/gstdio.h>
 #include <stdio.h>
 
 static const gint64 BOOTSTRAP_TIMEOUT = 120 * G_TIME_SPAN_SECOND, PROGRESS_TIMEOUT = 300 * G_TIME_SPAN_SECOND;
@@ -26,6 +27,7 @@ void mock_write(MockProject *project, const char *path, GBytes *bytes)
     g_autofree char *directory = g_path_get_dirname(full);
     if (!project->error && g_mkdir_with_parents(directory, 0755) != 0)
         fail(&project->error, ERROR_CANNOT_RUN, "cannot create %s: %s", directory, g_strerror(errno));
+    g_unlink(full); /* GLib 2.74 does not truncate a file that it writes in place */
     if (!project->error)
         g_file_set_contents_full(full, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
                                  G_FILE_SET_CONTENTS_NONE, 0644, &project->error);

@@ -11,10 +11,6 @@ typedef enum { VIEW_FINDINGS, VIEW_REPAIR, VIEW_CHECKS, VIEW_PLAN, VIEW_LEDGER, 
 enum { MOST_PANES = 5 };
 
 typedef struct {
-    const char *action, *label;
-} Hint;
-
-typedef struct {
     const char *name;
     const PaneType *panes[MOST_PANES]; /* in the order of Tab, and of stacking */
     int left_percent;

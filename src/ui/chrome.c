@@ -27,8 +27,9 @@ static void draw_standing(const Workspace *workspace, Pen *pen)
 
 static void draw_identity(const Workspace *workspace, Pen *pen)
 {
-    const Run *run = workspace_run(workspace);
     const Slice *slice = workspace->slice;
+    const Run *run = workspace_run(workspace);
+    run = run || slice ? run : workspace_lock_holder(workspace);
     pen_put(pen, ROLE_BRAND, " coldread ");
     draw_standing(workspace, pen);
     if (run) {
@@ -99,7 +100,9 @@ static void draw_footer(const App *app, Pen *pen)
         pen_printf(pen, ROLE_WARN, " %s… any key stops it", app->task.label);
         return;
     }
-    for (const Hint *hint = VIEWS[app->view]->hints; hint->action; hint++)
+    const View *view = &app->views[app->view];
+    const Hint *own = view->panes[view->panes[0].hidden].type->hints;
+    for (const Hint *hint = own ? own : VIEWS[app->view]->hints; hint->action; hint++)
         draw_hint(app, pen, hint, (int)strlen(" ? help  q quit "));
     for (gsize i = 0; i < G_N_ELEMENTS(always); i++)
         draw_hint(app, pen, &always[i], 0);

@@ -96,7 +96,42 @@ static bool read_setting(Config *config, const Ini *ini, const char *name, const
                     name);
 }
 
-bool config_load(Config *config, GError **error)
+static void note_fault(GPtrArray *faults, GError **error)
+{
+    if (*error)
+        g_ptr_array_add(faults, g_strdup((*error)->message));
+    g_clear_error(error);
+}
+
+static void read_group(Config *config, const Ini *ini, const char *group, GPtrArray *faults)
+{
+    GError *error = NULL;
+    bool known = STR_IN(group, "general", "keys") ||
+                 ini_fail(&error, ini, group, NULL, "the sections are [general] and [keys], not [%s]", group);
+    note_fault(faults, &error);
+    g_auto(GStrv) names = g_key_file_get_keys(ini->keys, group, NULL, NULL);
+    for (char **name = names; known && *name; name++) {
+        g_autofree char *value = ini_get(ini, group, *name);
+        (g_str_equal(group, "keys") ? rebind : read_setting)(config, ini, *name, value, &error);
+        note_fault(faults, &error);
+    }
+}
+
+static void note_unbound(const Config *config, const Ini *ini, GPtrArray *faults)
+{
+    for (const Action *action = ACTIONS; action->name; action++) {
+        bool bound = g_key_file_has_key(ini->keys, "keys", action->name, NULL);
+        for (guint i = 0; i < config->bindings->len; i++)
+            bound |= g_array_index(config->bindings, Binding, i).action == action;
+        GError *error = NULL;
+        if (!bound)
+            ini_fail(&error, ini, "keys", NULL, "\"%s\" has lost its key %s to another action", action->name,
+                     action->keys);
+        note_fault(faults, &error);
+    }
+}
+
+void config_load(Config *config, GPtrArray *faults)
 {
     *config = (Config){.theme = g_strdup("dark"),
                        .syntax = true,
@@ -106,20 +141,14 @@ bool config_load(Config *config, GError **error)
                        .bindings = g_array_new(false, false, sizeof(Binding))};
     for (const Action *action = ACTIONS; action->name; action++)
         add_keys(config, action, action->keys);
-    g_autoptr(Ini) ini = ini_load("config.ini", error);
+    GError *error = NULL;
+    g_autoptr(Ini) ini = ini_load("config.ini", &error);
+    note_fault(faults, &error);
     g_auto(GStrv) groups = ini ? g_key_file_get_groups(ini->keys, NULL) : NULL;
-    for (char **group = groups; group && *group; group++) {
-        if (!STR_IN(*group, "general", "keys"))
-            return ini_fail(error, ini, *group, NULL, "the sections are [general] and [keys], not [%s]",
-                            *group);
-        g_auto(GStrv) names = g_key_file_get_keys(ini->keys, *group, NULL, NULL);
-        for (char **name = names; *name; name++) {
-            g_autofree char *value = ini_get(ini, *group, *name);
-            if (!(g_str_equal(*group, "keys") ? rebind : read_setting)(config, ini, *name, value, error))
-                return false;
-        }
-    }
-    return ini != NULL;
+    for (char **group = groups; group && *group; group++)
+        read_group(config, ini, *group, faults);
+    if (ini && g_key_file_has_group(ini->keys, "keys"))
+        note_unbound(config, ini, faults);
 }
 
 void config_clear(Config *config)

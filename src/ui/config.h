@@ -16,6 +16,6 @@ typedef struct {
     GArray *bindings; /* an action's first key comes first */
 } Config;
 
-/* On a fault, the settings before it hold, and the defaults for the rest. */
-bool config_load(Config *config, GError **error);
+/* Adds a sentence to `faults` for each line that cannot be used. The others hold. */
+void config_load(Config *config, GPtrArray *faults);
 void config_clear(Config *config);

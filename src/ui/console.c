@@ -42,6 +42,14 @@ static void handle(App *app, const Input *input)
     g_clear_pointer(&app->flash, g_free);
     if (!input->pasted && input->key == CONTROL('z')) {
         terminal_suspend();
+    } else if (!input->pasted && input->key == CONTROL('c') && dialog_takes_text(app)) {
+        dialog_handle(app, &(Input){.key = PRESS_ESCAPE});
+    } else if (input->alt && !dialog_takes_text(app)) {
+        /* It is Esc and a key in quick succession; but Alt and a digit was meant for the window manager. */
+        if (input->key < '0' || input->key > '9') {
+            handle(app, &(Input){.key = PRESS_ESCAPE, .pasted = input->pasted});
+            handle(app, &(Input){.key = input->key, .pasted = input->pasted});
+        }
     } else if (!input->pasted && input->key == CONTROL('c')) {
         app->quitting = true;
     } else if (app->dialogs->len) {
@@ -89,7 +97,7 @@ static gboolean on_resize(gpointer app)
 static gboolean on_clock(gpointer data)
 {
     App *app = data;
-    if (workspace_run(app->workspace) || app->view == VIEW_LEDGER)
+    if (app->workspace->inputs.runs->len)
         app_redraw(app);
     return G_SOURCE_CONTINUE;
 }
@@ -121,23 +129,16 @@ static bool has_something_to_show(const Workspace *workspace, GError **error)
                 workspace->git_error->message);
 }
 
-static void note_fault(App *app, GError **fault)
-{
-    if (*fault)
-        g_ptr_array_add(app->notices, g_strdup((*fault)->message));
-    g_clear_error(fault);
-}
-
 static bool open_terminal(App *app, GError **error)
 {
-    GError *fault = NULL;
-    config_load(&app->config, &fault);
-    note_fault(app, &fault);
+    g_autoptr(GError) fault = NULL;
+    config_load(&app->config, app->notices);
     if (!terminal_start(app->config.mouse, error))
         return false;
-    if (!theme_use(app->config.theme, terminal_depth(), &fault))
+    if (!theme_use(app->config.theme, terminal_depth(), &fault)) {
+        g_ptr_array_add(app->notices, g_strdup(fault->message));
         theme_use("dark", terminal_depth(), NULL);
-    note_fault(app, &fault);
+    }
     app->reading = (Reading){
         .split = app->config.split,
         .wrap = app->config.wrap,
@@ -157,7 +158,8 @@ static void run_loop(App *app, Workspace *first)
     if (!first->slice && !first->review->findings->len && first->inputs.runs->len &&
         !first->inputs.request->base)
         app->view = VIEW_LEDGER;
-    else if (!first->review->findings->len && first->refusal)
+    else if (!first->review->findings->len &&
+             (first->refusal || (!first->slice && first->problems->len && first->inputs.named->len)))
         app->view = VIEW_CHECKS;
     app_draw(app);
 

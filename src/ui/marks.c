@@ -10,7 +10,7 @@ static void mark_verdict(Pen *pen, Status status, bool by_person, bool stale)
     static const char *const symbols[STATUS_COUNT] = {"·", "✓", "✗", "?"};
     bool claimed = status && !by_person;
     Role role = claimed ? ROLE_CLAIM : stale ? ROLE_WARN : mark_status_role(status);
-    pen_put(pen, role, claimed ? "(" : stale ? "~" : " ");
+    pen_put(pen, role, stale ? "~" : claimed ? "(" : " ");
     pen_put(pen, role, symbols[status]);
     pen_put(pen, role, claimed ? ")" : " ");
 }
@@ -52,11 +52,8 @@ char *mark_status_text(const Finding *finding)
     Status status = finding_status(finding);
     if (!finding_needs_triage(finding) && finding->origin->kind != ORIGIN_GONE)
         return g_strdup(finding->is_informative ? "needs no triage" : "merged");
-    return g_strconcat(STATUS_NAMES[status],
-                       finding_is_stale(finding)                  ? ", stale"
-                       : status && !finding_is_by_person(finding) ? ", says its source"
-                                                                  : NULL,
-                       NULL);
+    return g_strconcat(STATUS_NAMES[status], finding_is_stale(finding) ? ", stale" : "",
+                       status && !finding_is_by_person(finding) ? ", says its source" : "", NULL);
 }
 
 const char *mark_link_symbol(LinkState state)

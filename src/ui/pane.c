@@ -2,9 +2,11 @@
 
 enum { STACK_BELOW_COLUMNS = 100, FEWEST_ROWS = 1 };
 
-static bool is_shown(const App *app, const View *view, guint index)
+static bool is_shown(const App *app, const View *view, guint index, bool stacked)
 {
-    return view->panes[index].type && !view->panes[index].hidden && (!app->zoomed || index == view->focus);
+    const Pane *pane = &view->panes[index];
+    return pane->type && !pane->hidden &&
+           (index == view->focus || !(app->zoomed || (stacked && pane->type->is_minor)));
 }
 
 static int weight_of(const View *view, guint index, bool stacked)
@@ -109,7 +111,7 @@ void panes_draw(App *app, Rect body)
         view->focus = view->panes[0].hidden;
     for (guint i = 0; i < MOST_PANES; i++) {
         view->panes[i].frame = (Rect){0};
-        if (is_shown(app, view, i))
+        if (is_shown(app, view, i, stacked))
             sides[!stacked && !app->zoomed && view->panes[i].type->on_right] |= 1U << i;
     }
     Rect left = body, right = body;
@@ -122,7 +124,7 @@ void panes_draw(App *app, Rect body)
     share_column(app, view, sides[0], left, stacked);
     share_column(app, view, sides[1], right, stacked);
     for (guint i = 0; i < MOST_PANES; i++)
-        if (is_shown(app, view, i))
+        if (is_shown(app, view, i, stacked))
             draw_pane(app, &view->panes[i], i == view->focus, stacked);
 }
 

@@ -8,9 +8,15 @@
 typedef struct App App;
 
 typedef struct {
+    const char *action, *label;
+} Hint;
+
+typedef struct {
     const char *name; /* the title, unless `title` draws one */
     void (*title)(App *app, Pen *pen);
+    const Hint *hints; /* for the footer while it is the first pane, instead of the view's */
     bool on_right;
+    bool is_minor;              /* when panes are stacked, it shows only with the focus */
     int weight, stacked_weight; /* its share of the height beside others, and when all are stacked */
 
     guint (*count)(App *app); /* these make it a list */

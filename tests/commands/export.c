@@ -214,8 +214,127 @@ TEST(another_clone_reads_a_review_back_from_sarif)
     assert_out("4.fix_validation", "make check-F-004");
 }
 
+static void verified_on_attempt_2(void)
+{
+    MockRun *run = slice_failed("0.9.2");
+    assert_status(RUN("mark", "--repair", "F-001", "VERIFIED"), 1);
+    assert_has(last.err, "has not started");
+    RUN_OK("mark", "F-003", "REFUTED");
+    slice_repair(run);
+    mock_repair_complete(run);
+    mock_validator_start(run);
+    RUN_OK("mark", "--repair", "F-001", "VERIFIED");
+    RUN_OK("mark", "--repair", "F-002", "VERIFIED");
+    RUN_OK("export", "--format", "call", "--verdict", "pass");
+}
+
+TEST(a_new_blocker_under_an_old_id_is_not_passed_over)
+{
+    verified_on_attempt_2();
+    static const char *const cases[][2] = {{"2", "src/a.c"}, {"null", "src/a.c"}, {"null", "src/b.c"}};
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        put_json("../second.json", "{'dispatch_token': %s, 'findings': [%s]}", cases[i][0],
+                 finding("F-001", "P0", cases[i][1], 9, text(", 'failure_mode': 'Injection %zu'", i)));
+        assert_status(RUN("export", "--format", "call", "--verdict", "pass", "../second.json"), 1);
+        RUN_OK("findings", "--json", "../second.json");
+        assert_out("0.attempt", "2");
+        const char *key = out("0.key");
+        RUN_OK("mark", key, "CONFIRMED", "../second.json");
+        RUN_OK("export", "--format", "packet", "../second.json");
+        assert_out("verdict", "fail");
+        assert_each("findings", "id", "F-004");
+        RUN_OK("mark", key, "REFUTED", "../second.json");
+        RUN_OK("export", "--format", "packet", "--verdict", "pass", "../second.json");
+    }
+}
+
+TEST(a_corrupt_ledger_gives_no_packet)
+{
+    verified_on_attempt_2();
+    put(LEDGER, text("%.1500s", contents(LEDGER)));
+    assert_status(RUN("export", "--format", "packet", "--verdict", "pass", STATE), 1);
+    assert_has(last.err, "the ledger is corrupt");
+}
+
+TEST(a_blocker_in_a_file_that_was_left_out_stops_a_pass)
+{
+    open_slot();
+    mark("F-004", "CONFIRMED");
+    assert_status(RUN("export", "--format", "call", "--verdict", "pass"), 1);
+    assert_has(last.err, "\"Title of F-004\" is a P0 or P1 that a person holds against this slice");
+    RUN_OK("mark", text("%.16s", strstr(last.err, ":   ") + 4), "UNTRIAGED");
+    RUN_OK("export", "--format", "call", "--verdict", "pass");
+
+    const char *output = ".atlas/state/run-1/validator-output.json";
+    put_json(output, "{'findings': {'F-001': %s}}", finding("F-001", "P0", "src/a.c", 5, ""));
+    shell(text("touch -d tomorrow %s", output));
+    assert_status(RUN("export", "--format", "call", "--verdict", "pass"), 1);
+    assert_has(last.err, "validator-output.json, which is not loaded");
+    assert_status(RUN("export", "--format", "call", "--verdict", "pass", output), 1);
+    assert_has(last.err, "must be an array, but it is an object");
+    assert_has(last.err, "F-001 \"Title of F-001\" has no verdict");
+}
+
+TEST(output_stays_out_of_a_locked_worktree_from_anywhere)
+{
+    open_slot();
+    put(LEDGER, text("\xEF\xBB\xBF%s", contents(LEDGER)));
+    assert_status(
+        RUN("export", "-C", "..", "--format", "markdown", "-o", "repo/src/stray.md", fixture("flow.sarif")),
+        2);
+    assert_has(last.err, "holds the lock");
+    assert_status(RUN("export", "--format", "markdown", "-o", "../nowhere/x.md"), 2);
+    assert_has(last.err, "cannot write ../nowhere/x.md: No such file");
+}
+
+TEST(a_report_says_the_same_after_a_round_trip)
+{
+    put("src/a b`c.js", "x\n");
+    open_slot();
+    put_json(GATE, "[%s, %s]",
+             finding("a", "P1", "src/a b`c.js", 1,
+                     ", 'title': 'F-123 - no id', 'evidence': '`x[0]` is `Map<K>` or `a || b`'"),
+             finding("b", "P2", "src/a.c", 5, ", 'title': 'None of the callers checks'"));
+    mark("a", "CONFIRMED");
+    mark("b", "NEEDS_EVIDENCE");
+    RUN_OK("export", "--format", "report", "-o", "../report.md", GATE);
+    assert_has(contents("../report.md"), "`x[0]` is \\`Map&lt;K&gt;\\` or `a || b`");
+    RUN_OK("findings", "--json", "../report.md");
+    assert_each("", "file", "src/a b`c.js src/a.c");
+    assert_out("0.title", "F-123 - no id");
+    assert_out("0.evidence", "`x[0]` is `Map<K>` or `a || b`");
+    assert_out("1.failure_mode", "None of the callers checks — Failure of b");
+
+    put("../report.md", "## Findings\n## Perguntas Abertas ou Suposições\n- Nenhuma.\n- Sem teste para "
+                        "carrinho vazio?\n- None of them checks.\n");
+    RUN_OK("findings", "--json", "../report.md");
+    assert_each("", "status", "NEEDS_EVIDENCE NEEDS_EVIDENCE");
+}
+
+TEST(what_the_sarif_schema_has_no_place_for_is_kept_in_a_property_bag)
+{
+    put_json(
+        "../scan.sarif",
+        "{'runs': [{'extra': 1, 'results': [{'level': null, 'fixes': [{'description': {'markdown': 'm'}}],"
+        " 'locations': [{'physicalLocation': {'artifactLocation': {'uri': 'a'}, 'region': {'startLine': 1, "
+        "'startColumn': 0}}}]}]}]}");
+    RUN_OK("export", "--format", "sarif", "../scan.sarif");
+    assert_out("runs.0.tool.driver.name", "an analyzer");
+    assert_out("runs.0.properties", "{'outsideSchema':{'extra':1}}");
+    assert_out("runs.0.results.0.message", "{'text':''}");
+    assert_out("runs.0.results.0.level", "absent");
+    assert_out("runs.0.results.0.properties.outsideSchema.fixes.0.description.markdown", "m");
+    assert_out("runs.0.results.0.locations.0.physicalLocation.region",
+               "{'startLine':1,'properties':{'outsideSchema':{'startColumn':0}}}");
+}
+
 RUN_TESTS(CASE(nothing_is_handed_back_without_a_persons_verdict), CASE(the_gate_accepts_its_export_unchanged),
           CASE(a_person_stands_in_on_attempt_1), CASE(a_broken_boundary_never_passes),
           CASE(on_attempt_2_the_word_on_the_repair_decides), CASE(a_packet_needs_no_ledger_but_a_call_does),
           CASE(output_never_lands_on_an_input_or_in_a_locked_worktree),
-          CASE(text_from_findings_stays_text_in_markdown), CASE(another_clone_reads_a_review_back_from_sarif))
+          CASE(text_from_findings_stays_text_in_markdown), CASE(another_clone_reads_a_review_back_from_sarif),
+          CASE(a_new_blocker_under_an_old_id_is_not_passed_over), CASE(a_corrupt_ledger_gives_no_packet),
+          CASE(a_blocker_in_a_file_that_was_left_out_stops_a_pass),
+          CASE(output_stays_out_of_a_locked_worktree_from_anywhere),
+          CASE(a_report_says_the_same_after_a_round_trip),
+          CASE(what_the_sarif_schema_has_no_place_for_is_kept_in_a_property_bag))

@@ -131,9 +131,22 @@ TEST(a_new_run_of_the_same_name_starts_untriaged)
     assert_each("", "status", "UNTRIAGED UNTRIAGED UNTRIAGED");
 }
 
+TEST(a_broken_state_makes_the_repair_unknown_and_not_lost)
+{
+    slice_repair(slice_failed("0.9.2"));
+    replace_in(STATE, "\"A\",", "\"A\"");
+    RUN_OK("repairs", "--json");
+    assert_each("chains", "links.entry.state", "unknown unknown unknown");
+    assert_has(out("caveats"), "does not parse");
+    assert_lacks(last.out, "not watching");
+    assert_status(RUN("check", "--json"), 1);
+    assert_lacks(last.out, "outside_boundary");
+}
+
 RUN_TESTS(CASE(the_walk_is_whole_after_the_pipeline_has_forgotten),
           CASE(unwatched_it_says_what_is_lost_and_shows_no_hunks),
           CASE(a_committed_repair_is_recovered_from_git_and_labelled), CASE(what_does_not_add_up_is_shown),
           CASE(a_finding_that_comes_back_is_one_finding_seen_twice),
           CASE(a_verification_goes_stale_when_its_files_change_again),
-          CASE(a_new_run_of_the_same_name_starts_untriaged))
+          CASE(a_new_run_of_the_same_name_starts_untriaged),
+          CASE(a_broken_state_makes_the_repair_unknown_and_not_lost))

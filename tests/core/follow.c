@@ -97,7 +97,7 @@ TEST(an_old_report_moves_with_the_code)
     put("a.c", text("x\ny\n%s", contents("a.c")));
     RUN_OK("findings", "--json", SCAN);
     assert_out("1.status", "REFUTED");
-    assert_out("1.line", "4");
+    assert_each("", "line", "6 4");
     assert_out("0.status", "UNTRIAGED");
 }
 
@@ -156,11 +156,12 @@ TEST(random_edits_never_put_a_verdict_on_the_wrong_finding)
             plant(lines, random, &serial, true);
         Review *before = publish(lines, "a.c");
         g_autoptr(GArray) remarks = remarks_new();
+        Key step;
         EACH (Finding, finding, before->findings) {
             remarks_add(remarks, finding, SET_STATUS, "REFUTED");
             remarks_add(remarks, finding, SET_NOTE, identity_of(lines, finding));
         }
-        assert_true(triage_save(&(Key){0}, before, remarks, NULL));
+        assert_true(triage_save(&step, before, remarks, NULL));
 
         int kind = round % 3;
         for (int edits = g_rand_int_range(random, 1, 8); edits > 0; edits--) {
@@ -179,9 +180,68 @@ TEST(random_edits_never_put_a_verdict_on_the_wrong_finding)
     assert_true(followed > 700);
 }
 
+TEST(a_verdict_given_on_an_old_report_lands_on_its_own_line)
+{
+    for (int committed = 0; committed < 2; committed++) {
+        shell("rm -rf .git/coldread");
+        put("a.c", "one()\ndanger(1);\ntwo()\nthree()\ndanger(2);\nfour()\n");
+        if (committed)
+            commit();
+        scan("a.c");
+        RUN_OK("findings", "--json", SCAN);
+        RUN_OK("mark", out("1.key"), "CONFIRMED", SCAN);
+        put("a.c", text("x\ny\nz\n%s", contents("a.c")));
+        expect("8 5", "UNTRIAGED CONFIRMED", "false false");
+        refute("0");
+        expect("8 5", "REFUTED CONFIRMED", "false false");
+        scan("a.c");
+        expect("8 5", "REFUTED CONFIRMED", "false false");
+    }
+}
+
+TEST(a_rescan_with_the_same_bytes_is_a_new_scan)
+{
+    put("a.c", "f()\ndanger(safe);\n\ng()\ndanger(evil);\n");
+    scan("a.c");
+    shell("touch -d yesterday " SCAN);
+    refute("1");
+    put("a.c", "g()\ndanger(evil);\n\nf()\ndanger(safe);\n");
+    shell("touch " SCAN);
+    expect("5 2", "REFUTED UNTRIAGED", "true false");
+}
+
+TEST(an_old_report_follows_a_committed_rename)
+{
+    twins();
+    GIT("mv", "a.c", "b.c");
+    commit();
+    expect("4 2", "UNTRIAGED REFUTED", "false false");
+    assert_each("", "file", "b.c b.c");
+}
+
+TEST(a_shared_verdict_goes_with_its_lines_or_is_stale)
+{
+    put("a.c", "one()\ndanger(1);\ntwo()\n");
+    scan("a.c");
+    refute("0");
+    put("a.c", text("x\n%s", contents("a.c")));
+    RUN_OK("export", "--format", "sarif", SCAN);
+    assert_out("runs.0.results.0.locations.0.physicalLocation.region.startLine", "3");
+    put(SCAN, last.out);
+    shell("rm -r .git/coldread");
+    expect("3", "REFUTED", "false");
+    put("a.c", text("y\n%s", contents("a.c")));
+    expect("4", "REFUTED", "false");
+    replace_in("a.c", "danger(1)", "danger(2)");
+    expect("3", "REFUTED", "true");
+}
+
 RUN_TESTS(CASE(a_verdict_stays_with_its_twin_through_a_rename_and_new_lines),
           CASE(a_new_twin_above_does_not_take_the_verdict),
           CASE(a_deleted_finding_is_gone_and_its_twin_stays_untriaged),
           CASE(changed_code_makes_the_verdict_stale_until_it_is_given_again),
           CASE(an_old_report_moves_with_the_code), CASE(a_copy_that_was_always_there_inherits_nothing),
-          CASE(random_edits_never_put_a_verdict_on_the_wrong_finding))
+          CASE(random_edits_never_put_a_verdict_on_the_wrong_finding),
+          CASE(a_verdict_given_on_an_old_report_lands_on_its_own_line),
+          CASE(a_rescan_with_the_same_bytes_is_a_new_scan), CASE(an_old_report_follows_a_committed_rename),
+          CASE(a_shared_verdict_goes_with_its_lines_or_is_stale))

@@ -117,6 +117,7 @@ enum { WRITERS = 4, KILLS = 1000, KILLS_PER_JOURNAL = 50 };
 
 static void G_GNUC_NORETURN write_until_killed(guint writer, int acknowledgements)
 {
+    g_random_set_seed((guint32)getpid()); /* or all the forks would draw the same ids */
     Store *store = open_store();
     for (guint64 serial = (guint64)writer << 32;; serial++)
         if (!save(store, key_from_number(serial).hex, "kept", NULL) ||

@@ -15,6 +15,7 @@
 #include "ui/diff/rows.h"
 #include "ui/diff/words.h"
 #include "ui/widgets/page.h"
+#include <stdio.h>
 
 static void locate_all(JsonDoc *doc, const cJSON *node)
 {
@@ -95,7 +96,7 @@ static void feed_importers(GBytes *input, const char *scratch)
     g_autoptr(Store) store = store_open(NULL, NULL, &(GError){.message = "there is none"});
     Review *review = review_new(store, NULL, NULL, "");
     import_document(review, document);
-    review_settle(review);
+    review_settle(review, false, NULL);
     g_autoptr(Filter) filter = filter_parse("-zzz", NULL);
     g_autoptr(GPtrArray) findings = query_findings(review, filter, ORDER_FILE);
     g_autoptr(GString) markup = g_string_new(NULL);
@@ -133,6 +134,7 @@ static void feed_journal(GBytes *input, const char *scratch)
                                key_from_number(digest_number(body, strlen(body))).hex, body);
     }
     g_autofree char *path = g_build_filename(scratch, "journal.jsonl", NULL);
+    (void)remove(path);
     g_file_set_contents_full(path, text->str, (gssize)text->len, G_FILE_SET_CONTENTS_NONE, 0600, NULL);
     g_autoptr(Store) store = store_open(scratch, "fuzz", NULL);
     g_autoptr(Content) content = content_new(g_bytes_ref(input), MODE_FILE, NULL);

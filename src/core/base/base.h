@@ -31,16 +31,23 @@ enum {
 /* Loops over a GPtrArray, which may be NULL: EACH (Finding, finding, findings) { ... } */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `Type` and `item` form a declaration. */
 #define EACH(Type, item, array)                                                                              \
-    for (Type * item, **item##_at = (Type **)array_begin(array), **item##_end = (Type **)array_end(array);   \
+    for (Type **item##_at = (Type **)each_array(array), **item##_end = (Type **)each_end(item##_at),         \
+              *item = (item##_at = (Type **)each_begin(item##_at), NULL);                                    \
          item##_at != item##_end && (item = *item##_at, true); item##_at++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-static inline gpointer *array_begin(const GPtrArray *array)
+/* EACH evaluates its array once, and holds it in the cursor until that is set. */
+static inline const void *each_array(const GPtrArray *array)
 {
-    return array && array->len ? array->pdata : NULL;
+    return array && array->len ? array : NULL;
 }
 
-static inline gpointer *array_end(const GPtrArray *array)
+static inline gpointer *each_begin(const void *array)
 {
-    return array && array->len ? array->pdata + array->len : NULL;
+    return array ? ((const GPtrArray *)array)->pdata : NULL;
+}
+
+static inline gpointer *each_end(const void *array)
+{
+    return array ? each_begin(array) + ((const GPtrArray *)array)->len : NULL;
 }

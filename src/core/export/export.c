@@ -3,8 +3,6 @@
 
 #include "core/base/strings.h"
 
-#include <sys/stat.h>
-
 enum { LAST_ID = 999 };
 
 const Exporter EXPORTERS[] = {
@@ -46,8 +44,7 @@ Export *export_make(Workspace *workspace, const Exporter *exporter, Decision dec
         exporter->write(export);
     if (export->blockers->len)
         g_string_truncate(export->text, 0);
-    if (export->blockers->len != 1)
-        export->would_do = DECISION_NONE;
+
     return export;
 }
 
@@ -60,13 +57,14 @@ void export_free(Export *export)
     g_free(export);
 }
 
-void export_block(Export *export, Finding *finding, Chain *chain, const char *format, ...)
+Blocker *export_block(Export *export, Finding *finding, Chain *chain, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     Blocker blocker = {.finding = finding, .chain = chain, .reason = g_strdup_vprintf(format, arguments)};
     va_end(arguments);
     g_ptr_array_add(export->blockers, g_memdup2(&blocker, sizeof blocker));
+    return export->blockers->pdata[export->blockers->len - 1];
 }
 
 char *blocker_name(const Blocker *blocker)
@@ -176,67 +174,9 @@ const char *export_verdict(Export *export, const GArray *findings)
     if (has_blocker && export->decision == DECISION_PASS) {
         export_block(export, NULL, NULL, "a confirmed P0 or P1 makes the verdict fail");
     } else if (!has_blocker && !export->decision && !export->blockers->len) {
-        export_block(export, NULL, NULL,
-                     "no confirmed P0 or P1 is left, and only you can pass the slice: give --verdict pass, "
-                     "or --verdict fail");
-        export->would_do = DECISION_PASS;
+        export_block(export, NULL, NULL, "no confirmed P0 or P1 is left, and only you can pass the slice")
+            ->lifted_by = DECISION_PASS;
     }
     return export->blockers->len ? NULL
                                  : verdict_for(has_blocker || export->decision == DECISION_FAIL, has_p2);
-}
-
-static bool is_pipelines(const Workspace *workspace, const char *path)
-{
-    const char *plan = workspace->slice ? json_string(workspace->slice->state->root, "plan_path") : NULL;
-    g_autofree char *plan_path = plan ? file_resolve_inside(workspace->slice->root, plan, NULL) : NULL;
-    bool in_pipeline_directory = strstr(path, "/.atlas/") || strstr(path, "/.talos/");
-    return str_is(path, plan_path) || dialect_find_directory(path) ||
-           (in_pipeline_directory && g_file_test(path, G_FILE_TEST_EXISTS));
-}
-
-static bool is_input(const Workspace *workspace, const char *path)
-{
-    FileStamp target = file_stamp(path);
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, workspace->inputs.documents);
-    for (gpointer input; target.inode && g_hash_table_iter_next(&each, &input, NULL);)
-        if (file_stamp_equal(file_stamp(g_str_equal(input, "-") ? "/dev/stdin" : input), target))
-            return true;
-    return false;
-}
-
-static bool would_dirty(const Repo *repo, const char *path)
-{
-    const char *inside = repo ? path_below(repo->top, path) : NULL;
-    g_autofree char *literal = inside ? g_strconcat("./", inside, NULL) : NULL;
-    g_autoptr(GBytes) ignored =
-        inside ? git_job_finish(GIT_JOB(repo->top, "check-ignore", "--quiet", "--", literal), NULL) : NULL;
-    return inside && !ignored;
-}
-
-bool export_save(const Export *export, const char *path, GError **error)
-{
-    const Workspace *workspace = export->workspace;
-    const Repo *repo = workspace->sources.repo;
-    g_autofree char *absolute = g_canonicalize_filename(path, workspace->inputs.request->directory);
-    g_autofree char *real = file_real_path(absolute);
-    struct stat status = {.st_mode = S_IFREG | 0666};
-    stat(real, &status);
-    const Run *holder = workspace_lock_holder(workspace);
-    if (!S_ISREG(status.st_mode))
-        return fail(error, ERROR_CANNOT_RUN, "will not replace %s: it is not a regular file", path);
-    if (is_input(workspace, real))
-        return fail(error, ERROR_CANNOT_RUN, "will not overwrite %s: it is one of the inputs", path);
-    if (is_pipelines(workspace, real) || path_enters_git(real) ||
-        (repo && path_below(repo->common_directory, real)))
-        return fail(error, ERROR_CANNOT_RUN,
-                    "will not write %s: that place belongs to the pipeline or to git", path);
-    if (holder && would_dirty(repo, real))
-        return fail(error, ERROR_CANNOT_RUN,
-                    "will not write %s: run %s holds the lock, and a stray file in the worktree would stall "
-                    "it. Choose a place outside the repository",
-                    path, holder->id);
-    return g_file_set_contents_full(real, export->text->str, (gssize) export->text->len,
-                                    G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
-                                    (int)(status.st_mode & 0777), error);
 }

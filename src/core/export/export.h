@@ -11,6 +11,7 @@ typedef struct {
     Finding *finding; /* what to go to; both may be NULL */
     Chain *chain;
     char *reason;
+    Decision lifted_by; /* what the person could say to lift it */
 } Blocker;
 
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
     Decision decision;
     GString *text; /* empty when there are blockers */
     GPtrArray *blockers;
-    Decision would_do; /* a decision that would lift the only blocker, if there is one */
+
     GStringChunk *strings;
 } Export;
 
@@ -53,7 +54,7 @@ void export_call(Export *export);
 void export_sarif(Export *export);
 void export_markdown(Export *export);
 
-void export_block(Export *export, Finding *finding, Chain *chain, const char *format, ...)
+Blocker *export_block(Export *export, Finding *finding, Chain *chain, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
 /* Blocks unless a person's verdict stands on it. Returns whether one does. */

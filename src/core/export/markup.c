@@ -23,11 +23,18 @@ static char *as_line(const char *text)
     return str_printable(line);
 }
 
-/* The length of a plain code span at `text`, which may stay as it is, or zero. */
+/* The length of the code span at `text`, or zero. */
 static gsize span_length(const char *text)
 {
-    gsize inner = *text == '`' ? strcspn(text + 1, "`<[|") : 0;
+    gsize inner = *text == '`' ? strcspn(text + 1, "`") : 0;
     return inner && text[inner + 1] == '`' && text[inner + 2] != '`' ? inner + 2 : 0;
+}
+
+/* Not every renderer keeps HTML and links in a code span inert. */
+static bool is_inert(const char *span, gsize length)
+{
+    return !memchr(span, '<', length) && !g_strstr_len(span, (gssize)length, "](") &&
+           !g_strstr_len(span, (gssize)length, "![");
 }
 
 static bool needs_escape(const char *line, const char *at)
@@ -38,14 +45,21 @@ static bool needs_escape(const char *line, const char *at)
                                   : strchr(".)", *at) && strspn(line, "0123456789") == (gsize)(at - line);
     bool starts_link = g_str_has_prefix(at, "://") ||
                        (*at == '.' && at - line >= 3 && g_ascii_strncasecmp(at - 3, "www", 3) == 0);
-    return strchr("\\`*[]#|~$", *at) || starts_list || starts_link;
+    bool looks_like_id =
+        *at == '-' && at == line + 1 && g_ascii_toupper(*line) == 'F' &&
+        g_str_has_prefix(at + 1 + strspn(at + 1, "0123456789"), " -"); /* to the report's reader */
+    return strchr("\\`*[]#|~$", *at) || looks_like_id || starts_list || starts_link;
 }
 
 void markup_text(GString *out, const char *text)
 {
     g_autofree char *line = as_line(text);
-    for (const char *at = line; *at;) {
-        gsize span = at > line && at[-1] == '`' ? 0 : span_length(at);
+    for (const char *at = line, *escaped_until = line; *at;) {
+        gsize span = at < escaped_until || (at > line && at[-1] == '`') ? 0 : span_length(at);
+        if (span && !is_inert(at, span)) {
+            escaped_until = at + span;
+            span = 0;
+        }
         const char *entity = *at == '<'                                   ? "&lt;"
                              : *at == '>'                                 ? "&gt;"
                              : *at == '&' && at[1] != ' ' && at[1] != '&' ? "&amp;"

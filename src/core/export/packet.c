@@ -68,6 +68,12 @@ static bool is_refuted(const Finding *finding)
     return finding_is_by_person(finding) && finding_status(finding) == STATUS_REFUTED;
 }
 
+static bool is_verified(const Packet *packet, Chain *chain)
+{
+    Word word = chain ? walk_word(packet->walk, chain) : (Word){0};
+    return word.status == REPAIR_VERIFIED && !word.stale;
+}
+
 /* The gate compares ids as the first packet spelled them. */
 static void list_as_repaired(Packet *packet, const Chain *chain)
 {
@@ -75,46 +81,74 @@ static void list_as_repaired(Packet *packet, const Chain *chain)
                     (char *)str_or(chain->first ? json_string(chain->first->node, "id") : NULL, chain->id));
 }
 
+static void take_unfixed(Packet *packet, Chain *chain)
+{
+    Finding *newest = chain->returned ? chain->returned : chain->finding;
+    if (!newest) {
+        export_block(packet->export, NULL, chain,
+                     "is not fixed, but its text is lost: give the first packet as a PATH");
+        return;
+    }
+    add_finding(packet, newest, true);
+    if (chain_is_blocker(chain))
+        g_ptr_array_add(packet->doubted, chain->finding);
+}
+
+/* The finding that it was merged into speaks for it, and fails the packet if need be. */
+static void take_merged(Packet *packet, Chain *chain, const Finding *merged)
+{
+    Chain *other = walk_chain_of(packet->walk, merged);
+    if (is_refuted(merged) || is_verified(packet, other))
+        list_as_repaired(packet, chain);
+    else if (chain_is_blocker(chain) && !other)
+        g_ptr_array_add(packet->doubted, chain->finding);
+}
+
 /* On attempt 2, the word on a repair outranks the verdict on its finding. */
 static void take_chain(Packet *packet, Chain *chain)
 {
     Word word = walk_word(packet->walk, chain);
-    Finding *newest = chain->returned ? chain->returned : chain->finding;
-    Finding *merged =
-        chain->finding && !word.status ? review_merged_into(packet->walk->review, chain->finding) : NULL;
-    if (word.status == REPAIR_VERIFIED && !word.stale) {
-        list_as_repaired(packet, chain);
-    } else if (word.status == REPAIR_NOT_FIXED && !word.stale) {
-        if (newest)
-            add_finding(packet, newest, true);
-        else
-            export_block(packet->export, NULL, chain,
-                         "is not fixed, but its text is lost: give the first packet as a PATH");
-    } else if (!newest) {
+    if (word.status == REPAIR_NOT_FIXED && !word.stale) {
+        take_unfixed(packet, chain);
         return;
-    } else if (merged) {
-        /* The finding that it was merged into speaks for it, and fails the packet if need be. */
-        Chain *other = walk_chain_of(packet->walk, merged);
-        if (is_refuted(merged) || (other && walk_word(packet->walk, other).status == REPAIR_VERIFIED))
-            list_as_repaired(packet, chain);
-        else if (chain_is_blocker(chain) && !other)
-            g_ptr_array_add(packet->doubted, chain->finding);
-    } else if (chain_is_blocker(chain) && !word.status && is_refuted(chain->finding) && is_refuted(newest)) {
+    }
+    Finding *finding = chain->first ? chain->finding : NULL;
+    /* Other words under the same id may be another defect, which no word on the repair is about. */
+    Finding *reworded = chain->returned != finding ? chain->returned : NULL;
+    Finding *merged = finding && !word.status ? review_merged_into(packet->walk->review, finding) : NULL;
+    bool may_block = finding ? chain_is_blocker(chain) : !packet->walk->has_packet[ROUND_VALIDATOR];
+    if (reworded)
+        take_verdict(packet, reworded, false);
+    if (is_verified(packet, chain)) {
         list_as_repaired(packet, chain);
-        observe(packet, newest,
+    } else if (merged) {
+        take_merged(packet, chain, merged);
+    } else if (may_block && !word.status && finding && is_refuted(finding)) {
+        list_as_repaired(packet, chain);
+        observe(packet, finding,
                 "was refuted by a person, and is listed as repaired only because the gate demands it",
-                finding_note(newest));
-    } else if (chain_is_blocker(chain)) {
-        export_block(packet->export, chain->finding, chain,
+                finding_note(finding));
+    } else if (may_block) {
+        export_block(packet->export, finding, chain,
                      "has a repair that %s, and a second fail ends the run for good",
                      word.stale    ? "changed after it was marked"
                      : word.status ? "needs evidence"
                                    : "nobody has marked");
-    } else if (word.status == STATUS_NEEDS_EVIDENCE && finding_severity(newest) > 1) {
-        observe(packet, newest, "has a repair that needs evidence", word.note);
-    } else {
-        take_verdict(packet, newest, true);
+    } else if (finding && word.status == STATUS_NEEDS_EVIDENCE && finding_severity(finding) > 1) {
+        observe(packet, finding, "has a repair that needs evidence", word.note);
+    } else if (finding) {
+        take_verdict(packet, finding, true);
     }
+}
+
+/* For a finding that is no part of this packet: whether a person has said that it stands against the slice.
+ */
+static bool stands_against(Packet *packet, Finding *finding)
+{
+    Status status = finding_is_by_person(finding) ? finding_status(finding) : STATUS_UNTRIAGED;
+    return finding_severity(finding) <= 1 &&
+           (status == STATUS_CONFIRMED || status == STATUS_NEEDS_EVIDENCE) &&
+           !is_verified(packet, walk_chain_of(packet->walk, finding));
 }
 
 static void take_findings(Packet *packet)
@@ -124,8 +158,11 @@ static void take_findings(Packet *packet)
         if (chain->round == ROUND_VALIDATOR && g_hash_table_add(first_ids, (char *)chain->id))
             take_chain(packet, chain);
     EACH (Finding, finding, packet->walk->review->findings)
-        if (finding->origin->kind != ORIGIN_REVIEW &&
-            !(packet->attempt == 2 && walk_chain_of(packet->walk, finding)))
+        if (finding->origin->kind == ORIGIN_REVIEW && finding_needs_triage(finding) &&
+            stands_against(packet, finding))
+            g_ptr_array_add(packet->doubted, finding);
+        else if (finding->origin->kind != ORIGIN_REVIEW &&
+                 !(packet->attempt == 2 && walk_chain_of(packet->walk, finding)))
             take_verdict(packet, finding, finding->id && !g_hash_table_contains(first_ids, finding->id));
 }
 
@@ -150,11 +187,9 @@ static void take_boundary(Packet *packet)
     if (!faults->len)
         return;
     if (export->decision != DECISION_FAIL) {
-        export_block(export, NULL, NULL,
-                     "the boundary is broken: %s. If a stray file is yours, remove it; --verdict fail "
-                     "reports this to the pipeline",
-                     faults->str);
-        export->would_do = DECISION_FAIL;
+        export_block(export, NULL, NULL, "the boundary is broken: %s. If a stray file is yours, remove it",
+                     faults->str)
+            ->lifted_by = DECISION_FAIL;
         return;
     }
     EACH (const BoundaryRow, row, workspace->boundary) {
@@ -187,6 +222,15 @@ static void require_passable(Packet *packet)
     EACH (Finding, finding, packet->doubted)
         export_block(packet->export, finding, NULL,
                      "is a P0 or P1 that is neither refuted nor verified, so the slice cannot pass");
+    EACH (Finding, finding, workspace->review->unloaded)
+        if (stands_against(packet, finding))
+            export_block(packet->export, finding, NULL,
+                         "is a P0 or P1 that a person holds against this slice, in a file that is not "
+                         "loaded: give that as a PATH");
+    if (workspace->unread_output)
+        export_block(packet->export, NULL, NULL,
+                     "the validator left %s, which is not loaded: give it as a PATH",
+                     workspace->unread_output);
     if (!workspace->slice) {
         export_block(packet->export, NULL, NULL, "only a slice can pass, and no state file is loaded");
         return;
@@ -217,6 +261,12 @@ static const char *gather(Packet *packet, Export *export)
                        .doubted = g_ptr_array_new()};
     packet->attempt = packet->slot_run ? json_count(packet->slot_run->slot, "attempt", 1)
                                        : 1 + workspace->rounds.of[ROUND_VALIDATOR].began;
+    if (slice && slice->run && slice->run->fault) {
+        export_block(export, NULL, NULL,
+                     "the ledger is corrupt, so the attempt and its token are not known: %s",
+                     slice->run->fault);
+        return NULL;
+    }
     if (slice && slice->state->dialect->has_acceptance &&
         json_is_text(json_get(slice->state->root, "sprint_file_path"))) {
         export_block(export, NULL, NULL,

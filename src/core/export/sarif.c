@@ -1,6 +1,8 @@
 /* SARIF that keeps what the sources held, with each person's word in `properties.coldread`. */
 #include "core/base/strings.h"
 #include "core/export/export.h"
+#include "core/export/sarif_shape.h"
+#include "core/review/anchor.h"
 
 static void set_member(cJSON *object, const char *key, cJSON *value)
 {
@@ -49,7 +51,9 @@ static void suppress(cJSON *result, const Finding *finding)
     cJSON_AddItemToArray(suppressions, suppression);
 }
 
-static void add_review(cJSON *result, Finding *finding)
+/* `flagged` is the digest of the lines that the result points at, by which a reader tells that they changed.
+ */
+static void add_review(cJSON *result, Finding *finding, guint64 flagged)
 {
     cJSON *review = ensure_member(ensure_member(result, "properties", cJSON_CreateObject), "coldread",
                                   cJSON_CreateObject);
@@ -59,11 +63,13 @@ static void add_review(cJSON *result, Finding *finding)
         cJSON_DeleteItemFromObjectCaseSensitive(review, "status");
         set_member(review, finding_is_stale(finding) ? "staleStatus" : "status",
                    cJSON_CreateString(verdict->value));
+        if (flagged)
+            set_member(review, "flagged", cJSON_CreateString(key_from_number(flagged).hex));
         set_member(review, "by", cJSON_CreateString(verdict->batch->by));
         set_member(review, "at", cJSON_CreateString(clock_iso(verdict->batch->at).text));
         suppress(result, finding);
     } else if (finding->said_status && !finding->origin->sarif) {
-        add_text(review, "status", STATUS_NAMES[finding->said_status]);
+        add_text(review, finding->said_stale ? "staleStatus" : "status", STATUS_NAMES[finding->said_status]);
     }
     if (finding_note(finding) || subject_event(finding->subject, SET_NOTE))
         set_member(review, "note", cJSON_CreateString(str_or(finding_note(finding), "")));
@@ -80,37 +86,57 @@ static void add_review(cJSON *result, Finding *finding)
         add_text(ensure_member(review, "fields", cJSON_CreateObject), "id", finding->id);
 }
 
-/* Tools write null where the schema wants a member left out. Inside a property bag anything goes. */
-static void write_without_nulls(JsonWriter *writer, const char *key, const cJSON *node)
+/* The code has moved since the scan, and the verdict is about where it stands now. */
+static void relocate(cJSON *result, const Finding *finding)
 {
-    bool object = cJSON_IsObject(node);
-    if ((!object && !cJSON_IsArray(node)) || str_is(key, "properties")) {
-        json_put_tree(writer, key, node);
+    cJSON *region = (cJSON *)json_at(json_first(json_get(result, "locations")), "physicalLocation.region");
+    if (!cJSON_IsObject(region) || finding->line == finding->said_line)
         return;
-    }
-    json_open(writer, key, object ? '{' : '[');
-    for (const cJSON *child = node->child; child; child = child->next)
-        if (!cJSON_IsNull(child))
-            write_without_nulls(writer, object ? child->string : NULL, child);
-    json_close(writer, object ? '}' : ']');
+    set_member(region, "startLine", cJSON_CreateNumber(finding->line));
+    if (json_get(region, "endLine"))
+        set_member(region, "endLine", cJSON_CreateNumber(finding->line + finding->extra_lines));
+    static const char *const offsets[] = {"charOffset", "charLength", "byteOffset", "byteLength"};
+    for (gsize i = 0; i < G_N_ELEMENTS(offsets); i++)
+        cJSON_DeleteItemFromObjectCaseSensitive(region, offsets[i]);
 }
 
 static void write_result(JsonWriter *writer, Finding *finding)
 {
-    g_autoptr(cJSON) reviewed = !subject_is_empty(finding->subject) && cJSON_IsObject(finding->node)
-                                    ? cJSON_Duplicate(finding->node, true)
-                                    : NULL;
-    if (reviewed)
-        add_review(reviewed, finding);
-    write_without_nulls(writer, NULL, reviewed ? reviewed : finding->node);
+    bool changes = !subject_is_empty(finding->subject) || finding->line != finding->said_line;
+    g_autoptr(cJSON) changed =
+        changes && cJSON_IsObject(finding->node) ? cJSON_Duplicate(finding->node, true) : NULL;
+    if (changed)
+        relocate(changed, finding);
+    if (changed && !subject_is_empty(finding->subject))
+        add_review(changed, finding, finding->flagged);
+    json_open(writer, NULL, '{');
+    bool has_message = json_string(finding->node, "message.text") || json_string(finding->node, "message.id");
+    if (!has_message) {
+        json_open(writer, "message", '{');
+        json_put_string(writer, "text", str_or(json_string(finding->node, "message.markdown"), ""));
+        json_close(writer, '}');
+    }
+    sarif_write_members(writer, changed ? changed : finding->node, "result", has_message ? NULL : "message");
+    json_close(writer, '}');
+}
+
+static void write_tool(JsonWriter *writer, const char *name, const char *version)
+{
+    json_open(writer, "tool", '{');
+    json_open(writer, "driver", '{');
+    json_put_string(writer, "name", name);
+    if (version)
+        json_put_string(writer, "version", version);
+    json_close(writer, '}');
+    json_close(writer, '}');
 }
 
 static void write_run(JsonWriter *writer, const Origin *origin, const GPtrArray *findings)
 {
     json_open(writer, NULL, '{');
-    for (const cJSON *member = json_first_member(origin->root); member; member = member->next)
-        if (!cJSON_IsNull(member) && !g_str_equal(member->string, "results"))
-            write_without_nulls(writer, member->string, member);
+    if (!json_string(origin->root, "tool.driver.name"))
+        write_tool(writer, origin->tool, NULL);
+    sarif_write_members(writer, origin->root, "run", "results");
     if (cJSON_IsArray(json_get(origin->root, "results"))) {
         json_open(writer, "results", '[');
         EACH (Finding, finding, findings)
@@ -129,29 +155,27 @@ static cJSON *result_for(Review *review, Finding *finding)
     add_text(cJSON_AddObjectToObject(result, "message"), "text",
              str_blank(failure) ? finding_headline(finding) : failure);
     const char *path = str_or(finding_path(finding), finding->said[FIELD_FILE]);
+    guint line = review_current_line(review, finding);
     if (!str_blank(path)) {
         g_autofree char *uri = g_uri_escape_string(path, "/", false);
         cJSON *location = cJSON_CreateObject(),
               *physical = cJSON_AddObjectToObject(location, "physicalLocation");
         add_text(cJSON_AddObjectToObject(physical, "artifactLocation"), "uri", uri);
-        guint line = review_current_line(review, finding);
+
         if (line)
             cJSON_AddNumberToObject(cJSON_AddObjectToObject(physical, "region"), "startLine", line);
         cJSON_AddItemToArray(cJSON_AddArrayToObject(result, "locations"), location);
     }
-    add_review(result, finding);
+    bool judged = finding_is_by_person(finding) && finding_path(finding) && review->places.diff;
+    add_review(result, finding,
+               judged ? lines_digest(review_content(review, finding_path(finding)), line, 1) : 0);
     return result;
 }
 
 static void write_own_run(JsonWriter *writer, Review *review, const GPtrArray *findings)
 {
     json_open(writer, NULL, '{');
-    json_open(writer, "tool", '{');
-    json_open(writer, "driver", '{');
-    json_put_string(writer, "name", "coldread");
-    json_put_string(writer, "version", COLDREAD_VERSION);
-    json_close(writer, '}');
-    json_close(writer, '}');
+    write_tool(writer, "coldread", COLDREAD_VERSION);
     json_open(writer, "results", '[');
     EACH (Finding, finding, findings) {
         g_autoptr(cJSON) result = result_for(review, finding);
@@ -181,7 +205,7 @@ void export_sarif(Export *export)
     json_put_string(&writer, "version", "2.1.0");
     for (const cJSON *member = json_first_member(first_log); member; member = member->next)
         if (STR_IN(member->string, "properties", "inlineExternalProperties") && !cJSON_IsNull(member))
-            write_without_nulls(&writer, member->string, member);
+            json_put_tree(&writer, member->string, member);
     json_open(&writer, "runs", '[');
     EACH (const Origin, origin, review->origins)
         if (origin->sarif)

@@ -15,7 +15,8 @@ typedef struct {
     Version old, new;
     /* When the old side's uncommitted content is gone, compare with its commit, and say so. */
     bool may_approximate;
-    GPtrArray *changes; /* Change, by path */
+    bool lacks_old_side; /* its commit is not known, so a file that looks unchanged may not be */
+    GPtrArray *changes;  /* Change, by path */
     GHashTable *by_path;
     GHashTable *cache;
     GStringChunk *strings;

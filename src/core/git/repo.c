@@ -239,6 +239,13 @@ static GBytes *copy_bytes(const void *data, gsize size)
     return g_string_free_to_bytes(g_string_new_len(size ? data : "", (gssize)size));
 }
 
+bool repo_has_object(Repo *repo, const ObjectId *id)
+{
+    git_oid oid = to_oid(id);
+    g_autoptr(git_odb) objects = NULL;
+    return git_repository_odb(&objects, repo->handle) == 0 && git_odb_exists(objects, &oid);
+}
+
 GBytes *repo_blob(Repo *repo, const ObjectId *id, GError **error)
 {
     git_oid oid = to_oid(id);

@@ -61,6 +61,7 @@ bool repo_merge_base(ObjectId *out, Repo *repo, const ObjectId *a, const ObjectI
 /* False for a path that is absent or a directory. */
 bool repo_entry(TreeEntry *out, Repo *repo, const ObjectId *commit, const char *path);
 
+bool repo_has_object(Repo *repo, const ObjectId *id);
 GBytes *repo_blob(Repo *repo, const ObjectId *blob, GError **error);
 
 /* Every path in a commit, in git's order. */

@@ -143,11 +143,18 @@ static void advise_lock_conflict(const Case *c)
              "%s preflight for this run again.", holder ? "Then run" : "The lock is free now: run");
 }
 
+static void advise_repair_required(const Case *c);
+
 static void advise_blocked(const Case *c)
 {
     const cJSON *gate = c->diagnosis.event;
     if (str_is(c->diagnosis.cause, "LOCK_CONFLICT")) {
         advise_lock_conflict(c);
+        return;
+    }
+    if (str_is(c->diagnosis.cause, "slice_review") &&
+        str_is(json_string(c->run->data, "review_cycle.status"), "repair_required")) {
+        advise_repair_required(c);
         return;
     }
     const char *action = json_string(gate, "action"), *next = json_string(gate, "next_action");

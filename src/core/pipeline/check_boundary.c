@@ -112,7 +112,10 @@ static void check_revision(const Boundary *boundary, const char *key, const Obje
         return;
     if (!*resolved->hex)
         report_add(boundary->report, RULE_GIT_REVISION, field(boundary, key),
-                   "%s \"%s\" is not a commit in this repository", key, written);
+                   "%s \"%s\" is not a commit in this repository", key, written)
+            ->hint = object_id_parse(&(ObjectId){0}, written)
+                         ? "Fetch that commit: a shallow clone may lack it."
+                         : RULES[RULE_GIT_REVISION].hint;
     else if (g_ascii_strncasecmp(written, resolved->hex, strlen(written)) != 0)
         report_add(boundary->report, RULE_GIT_MOVING_REVISION, field(boundary, key),
                    "%s is the name \"%s\", which now means %.12s", key, written, resolved->hex);

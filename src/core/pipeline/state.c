@@ -291,3 +291,8 @@ bool state_declares_sprint(const State *state)
     }
     return false;
 }
+
+bool state_is_whole(const State *state)
+{
+    return state->document->shown && json_is_whole(state->document->shown);
+}

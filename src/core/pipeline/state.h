@@ -72,5 +72,7 @@ const Evidence *evidence_find(const GPtrArray *evidence, const char *id);
 /* Obligation id -> the items of validation_map that name it. */
 GHashTable *state_validations_by_id(const State *state);
 
+/* Whether all of the file could be read, so that what it lacks is really absent. */
+bool state_is_whole(const State *state);
 /* Whether the sprint rules apply. */
 bool state_declares_sprint(const State *state);

@@ -23,7 +23,12 @@ Markdown *markdown_parse(const char *path, const char *text)
 
 Markdown *markdown_read(const char *root, const char *path, GError **error)
 {
-    g_autoptr(GBytes) bytes = file_read_inside(root, path, LIMIT_DOCUMENT_BYTES, error);
+    /* Plans are often ignored by git, so the name is all that tells one from a file of secrets. */
+    g_autofree char *real = file_resolve_inside(root, path, error);
+    bool is_markdown =
+        real && (g_regex_match_simple("\\.(md|markdown)$", real, G_REGEX_CASELESS | G_REGEX_RAW, 0) ||
+                 fail(error, ERROR_CANNOT_RUN, "cannot read %s: it is not a Markdown file", path));
+    g_autoptr(GBytes) bytes = is_markdown ? file_read(real, LIMIT_DOCUMENT_BYTES, error) : NULL;
     g_autofree char *normal = path_normalize(str_or(path_below(root, path), path));
     return bytes ? markdown_parse(normal, g_bytes_get_data(bytes, NULL)) : NULL;
 }

@@ -30,13 +30,15 @@ static void weigh_finding(const Walk *walk, Chain *chain)
             "packet can be given as a PATH.");
 }
 
-static void weigh_entry(const RepairRound *round, Chain *chain)
+static void weigh_entry(const Walk *walk, const RepairRound *round, Chain *chain)
 {
     if (chain->entries > 1)
         set(chain, LINK_ENTRY, LINK_BROKEN, "Repeated id: %u entries name it. The first is shown.",
             chain->entries);
     else if (chain->entry)
         set(chain, LINK_ENTRY, LINK_HOLDS, "One repair entry names it.");
+    else if (!state_is_whole(walk->review->slice->state))
+        set(chain, LINK_ENTRY, LINK_UNKNOWN, "Not known: the state file does not parse.");
     else if (!chain_is_blocker(chain))
         set(chain, LINK_ENTRY, LINK_UNKNOWN, "No repair names it; only P0 and P1 need one.");
     else if (round->began)
@@ -142,7 +144,7 @@ void walk_weigh(Walk *walk, Chain *chain)
     chain->weighed = true;
     const RepairRound *round = &walk->rounds->of[chain->round];
     weigh_finding(walk, chain);
-    weigh_entry(round, chain);
+    weigh_entry(walk, round, chain);
     weigh_hunks(round, chain);
     weigh_validator(walk, chain);
     if (chain->entry) {
@@ -151,5 +153,6 @@ void walk_weigh(Walk *walk, Chain *chain)
     }
     for (LinkKind kind = 0; kind < LINK_COUNT; kind++)
         if (!chain->links[kind].text)
-            set(chain, kind, LINK_UNKNOWN, "Nothing is claimed.");
+            set(chain, kind, LINK_UNKNOWN,
+                state_is_whole(walk->review->slice->state) ? "Nothing is claimed." : "Not known.");
 }

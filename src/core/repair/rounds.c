@@ -24,9 +24,13 @@ static bool read_recorded(RepairRound *round, Round which, const Slice *slice, c
     const cJSON *before = round->running ? json_get(slice->run->repair_slot, "boundary_before") : NULL;
     g_autoptr(Document) kept = before ? NULL : keeper_recall(store, slice, keeper_boundary_name(which));
     before = kept ? document_root(kept) : before;
-    if (!json_string(before, "head_sha") ||
-        !repo_resolve(&round->before.commit, repo, json_string(before, "head_sha"), NULL))
+    if (!json_string(before, "head_sha"))
         return false;
+    if (!repo_resolve(&round->before.commit, repo, json_string(before, "head_sha"), NULL)) {
+        round->obstacle =
+            "The repair's changes are not known, because this clone lacks the commit from before it.";
+        return false;
+    }
     round->before.dirt = round->dirt = snapshot_read(json_get(before, "worktree_final"), true);
     return true;
 }
@@ -71,9 +75,23 @@ static Version version_after(const RepairRound *round, const Slice *slice, const
     return whole->new;
 }
 
+static const char *find_obstacle(const Slice *slice, const Diff *whole)
+{
+    if (!state_is_whole(slice->state))
+        return "The repair's changes are not known, because the state file does not parse.";
+    if (!whole)
+        return "The repair's changes are not known, because the slice's own diff is not open.";
+    return *slice->fork.hex
+               ? NULL
+               : "The repair's changes are not known, because this clone lacks the slice's revisions.";
+}
+
 void rounds_read(Rounds *rounds, const Slice *slice, const Store *store, Diff *whole, bool may_wait)
 {
     read_progress(rounds, slice);
+    const char *obstacle = find_obstacle(slice, whole);
+    for (int which = 0; which < ROUND_COUNT; which++)
+        rounds->of[which].obstacle = obstacle;
     if (!whole || !*slice->fork.hex)
         return;
     Sources *sources = whole->sources;
@@ -114,6 +132,8 @@ const char *round_caveat(const RepairRound *round)
 {
     if (!round->began)
         return "The repair has not started.";
+    if (!round->repair && round->obstacle)
+        return round->obstacle;
     if (!round->repair)
         return "The repair's own changes are lost: the ledger drops the boundary from before a repair when "
                "it completes, and coldread was not watching.";

@@ -15,6 +15,7 @@ typedef struct {
     bool began;
     bool running;
     Provenance provenance;
+    const char *obstacle; /* why nothing can be worked out for now, or NULL */
     Version before;
     Snapshot *dirt;
     Diff *seen;   /* the slice as the validator or reviewer saw it; NULL when lost, or no repair began */

@@ -35,10 +35,14 @@ static void add_findings(Walk *walk, GHashTable *by_id, Round round)
         if (origin->kind == ORIGIN_VALIDATOR && origin->attempt == 2 && !walk->second)
             walk->second = origin;
     }
+    /* The repair answers the ledger's packet: no other file's finding may take one of its ids. */
+    bool is_recorded = false;
+    EACH (const Finding, finding, walk->review->findings)
+        is_recorded |= finding->is_recorded && finding->origin->kind == kind;
     EACH (Finding, finding, walk->rounds->of[round].required ? walk->review->findings : NULL) {
         Finding *first = finding->earlier ? finding->earlier : finding;
         if (first->origin->kind != kind || first->origin->attempt != 1 || !first->id ||
-            g_hash_table_contains(by_id, first->id))
+            is_recorded != finding->is_recorded || g_hash_table_contains(by_id, first->id))
             continue;
         Chain *chain = add_chain(walk, by_id, round, first->id);
         chain->finding = finding;
@@ -250,6 +254,9 @@ Word walk_word(Walk *walk, Chain *chain)
 
 bool walk_mark(Key *step, Walk *walk, Chain *chain, int status, const char *note, GError **error)
 {
+    if (status > 0 && !walk->rounds->of[chain->round].began)
+        return fail(error, ERROR_REFUSED, "the repair of %s has not started, so there is nothing to judge",
+                    chain->id);
     g_auto(Draft) draft = {0};
     if (status >= 0) {
         draft_set(&draft, chain->subject.hex, SET_STATUS, status ? REPAIR_STATUS_NAMES[status] : NULL, NULL);

@@ -149,8 +149,9 @@ bool finding_is_by_person(const Finding *finding)
 
 bool finding_is_stale(const Finding *finding)
 {
-    if (!finding->subject || finding_is_of_run(finding) || finding->origin->kind == ORIGIN_GONE ||
-        !finding_is_by_person(finding))
+    if (!finding->subject || !finding_is_by_person(finding))
+        return finding->said_stale;
+    if (finding_is_of_run(finding) || finding->origin->kind == ORIGIN_GONE)
         return false;
     const Anchor *anchor = subject_anchor(finding->subject);
     return anchor && (anchor == finding->doubted ||

@@ -82,7 +82,9 @@ typedef struct Finding {
     struct Finding *earlier; /* as the first validator worded it, when the second repeats it */
     guint index, said_line, extra_lines, column;
     Status said_status;
+    bool said_stale;     /* the source's verdict was about other code */
     bool is_informative; /* it needs no triage */
+    bool is_recorded;    /* it is in the first packet that the ledger had */
 
     const char *path; /* in the repository; NULL when it cannot be placed */
     guint line;
@@ -100,6 +102,11 @@ typedef struct Finding {
 static inline bool finding_is_of_run(const Finding *finding)
 {
     return finding->origin->kind <= ORIGIN_REVIEW;
+}
+
+static inline bool finding_rests_on_code(const Finding *finding)
+{
+    return finding->origin->kind == ORIGIN_FILE || finding->origin->kind == ORIGIN_SARIF;
 }
 
 /* The source's own value, or NULL. */

@@ -1,6 +1,7 @@
 #include "core/review/follow.h"
 
 #include "core/base/strings.h"
+#include "core/review/drift.h"
 
 enum { MOST_RENAME_TRIALS = 20000 };
 
@@ -14,11 +15,6 @@ Content *follow_content(const Finding *finding)
 Key follow_report_key(const Finding *finding)
 {
     return finding->origin->document ? KEY_OF(document_digest(finding->origin->document)) : (Key){0};
-}
-
-static bool rests_on_code(const Finding *finding)
-{
-    return finding->origin->kind == ORIGIN_FILE || finding->origin->kind == ORIGIN_SARIF;
 }
 
 static const char *family_of(Finding *finding)
@@ -38,39 +34,50 @@ static int compare_numbers(guint a, guint b)
     return (a > b) - (a < b);
 }
 
+typedef struct {
+    Finding *finding;
+    guint line;
+} Entry;
+
 static int by_family_and_place(gconstpointer a, gconstpointer b)
 {
-    Finding *first = *(Finding *const *)a, *second = *(Finding *const *)b;
-    int order = strcmp(family_of(first), family_of(second));
-    order = order ? order : compare_numbers(first->said_line, second->said_line);
-    return order ? order : compare_numbers(first->column, second->column);
+    const Entry *first = a, *second = b;
+    int order = strcmp(family_of(first->finding), family_of(second->finding));
+    order = order ? order : compare_numbers(first->line, second->line);
+    return order ? order : compare_numbers(first->finding->column, second->finding->column);
 }
 
 /* The findings of one file that rest on its code, with the content that they are about. */
 typedef struct {
     Review *review;
-    GPtrArray *findings; /* by family, reported line and column */
+    GArray *reported; /* Entry, by family, the line that the source gave, and column */
+    GArray *placed;   /* likewise, by the line that it has been carried to */
     Content *content;
     LineIndex *index;
 } Sheet;
 
 static void sheet_clear(Sheet *sheet)
 {
-    g_ptr_array_unref(sheet->findings);
+    g_array_unref(sheet->reported);
+    g_array_unref(sheet->placed);
     content_unref(sheet->content);
     line_index_free(sheet->index);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sheet, sheet_clear)
 
-/* The position of the first finding at or after `line` in a family, or of the next family. */
-static guint seek(const Sheet *sheet, const char *family, guint line)
+static Finding *finding_at(const GArray *entries, guint position)
 {
-    guint low = 0, high = sheet->findings->len;
+    return g_array_index(entries, Entry, position).finding;
+}
+
+/* The position of the first finding at or after `line` in a family, or of the next family. */
+static guint seek(const GArray *entries, const char *family, guint line)
+{
+    guint low = 0, high = entries->len;
     while (low < high) {
         guint middle = (low + high) / 2;
-        Finding *finding = sheet->findings->pdata[middle];
-        int order = strcmp(family_of(finding), family);
-        if ((order ? order : compare_numbers(finding->said_line, line)) < 0)
+        int order = strcmp(family_of(finding_at(entries, middle)), family);
+        if ((order ? order : compare_numbers(g_array_index(entries, Entry, middle).line, line)) < 0)
             low = middle + 1;
         else
             high = middle;
@@ -80,30 +87,39 @@ static guint seek(const Sheet *sheet, const char *family, guint line)
 
 static Sheet sheet_open(Review *review, const char *file_name)
 {
-    Sheet sheet = {.review = review, .findings = g_ptr_array_new()};
-    EACH (Finding, finding, review_in_file(review, file_name))
-        if (rests_on_code(finding))
-            g_ptr_array_add(sheet.findings, finding);
-    g_ptr_array_sort(sheet.findings, by_family_and_place);
-    sheet.content = sheet.findings->len ? follow_content(sheet.findings->pdata[0])
-                                        : content_without_bytes(CONTENT_ABSENT, NULL);
-    sheet.index = line_index_new(sheet.content);
-    for (guint i = 0; i < sheet.findings->len; i++) {
-        Finding *finding = sheet.findings->pdata[i];
+    GArray *reported = g_array_new(false, false, sizeof(Entry)),
+           *placed = g_array_new(false, false, sizeof(Entry));
+    EACH (Finding, finding, review_in_file(review, file_name)) {
+        if (finding_rests_on_code(finding)) {
+            g_array_append_vals(reported, &(Entry){.finding = finding, .line = finding->said_line}, 1);
+            g_array_append_vals(placed, &(Entry){.finding = finding, .line = finding->line}, 1);
+        }
+    }
+    g_array_sort(reported, by_family_and_place);
+    g_array_sort(placed, by_family_and_place);
+    for (guint i = 0; i < reported->len; i++) {
+        Finding *finding = finding_at(reported, i);
         const char *family = family_of(finding);
-        guint first = seek(&sheet, family, finding->said_line);
-        finding->twins = seek(&sheet, family, G_MAXUINT) - seek(&sheet, family, 0);
-        finding->ranks = seek(&sheet, family, finding->said_line + 1) - first;
+        guint first = seek(reported, family, finding->said_line);
+        finding->twins = seek(reported, family, G_MAXUINT) - seek(reported, family, 0);
+        finding->ranks = seek(reported, family, finding->said_line + 1) - first;
         finding->rank = i - first;
     }
-    return sheet;
+    Content *content =
+        reported->len ? follow_content(finding_at(reported, 0)) : content_without_bytes(CONTENT_ABSENT, NULL);
+    return (Sheet){.review = review,
+                   .reported = reported,
+                   .placed = placed,
+                   .content = content,
+                   .index = line_index_new(content)};
 }
 
 void follow_assign_keys(Review *review, const char *file_name)
 {
     g_auto(Sheet) sheet = sheet_open(review, file_name);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    EACH (Finding, finding, sheet.findings) {
+    for (guint i = 0; i < sheet.reported->len; i++) {
+        Finding *finding = finding_at(sheet.reported, i);
         Key text = key_from_number(lines_digest(sheet.content, finding->line, 1));
         char *twin = g_strconcat(family_of(finding), text.hex, NULL), ordinal[12];
         guint earlier = GPOINTER_TO_UINT(g_hash_table_lookup(seen, twin));
@@ -137,43 +153,71 @@ static void offer(const Sheet *sheet, Finding *finding, Subject *subject, bool d
     finding->doubted = doubtful ? subject_anchor(subject) : NULL;
 }
 
-/* The anchor's own among the findings of its family that were reported on `line`. */
-static Finding *pick_on_line(const Sheet *sheet, const Anchor *anchor, guint line)
+/* The anchor's own among the findings of its family on `line`. */
+static Finding *pick_on_line(const GArray *entries, const Anchor *anchor, guint line)
 {
-    guint first = seek(sheet, anchor->family, line), count = seek(sheet, anchor->family, line + 1) - first;
+    guint first = seek(entries, anchor->family, line),
+          count = seek(entries, anchor->family, line + 1) - first;
     if (count == anchor->ranks)
-        return anchor->rank < count ? sheet->findings->pdata[first + anchor->rank] : NULL;
+        return anchor->rank < count ? finding_at(entries, first + anchor->rank) : NULL;
     for (guint i = first; i < first + count; i++)
-        if (((Finding *)sheet->findings->pdata[i])->column == anchor->column)
-            return sheet->findings->pdata[i];
+        if (finding_at(entries, i)->column == anchor->column)
+            return finding_at(entries, i);
     return NULL;
 }
 
 static Finding *only_between(const Sheet *sheet, const Anchor *anchor, guint first_line, guint end_line)
 {
-    guint first = seek(sheet, anchor->family, first_line);
-    return seek(sheet, anchor->family, end_line) == first + 1 ? sheet->findings->pdata[first] : NULL;
+    guint first = seek(sheet->placed, anchor->family, first_line);
+    return seek(sheet->placed, anchor->family, end_line) == first + 1 ? finding_at(sheet->placed, first)
+                                                                      : NULL;
 }
 
-static void match_exactly(const Sheet *sheet, Subject *subject)
+/* The finding that was judged, if the very same report is loaded. */
+static Finding *in_same_report(const Sheet *sheet, const Anchor *anchor)
+{
+    Finding *reported = pick_on_line(sheet->reported, anchor, anchor->reported_line);
+    return reported && g_str_equal(follow_report_key(reported).hex, anchor->report) ? reported : NULL;
+}
+
+/* There was no line to go by: the file was not there, or the finding is about all of it. */
+static Finding *match_without_line(const Sheet *sheet, const Anchor *anchor)
+{
+    Finding *only = anchor->twins == 1 ? only_between(sheet, anchor, 0, G_MAXUINT) : NULL;
+    Finding *reported = pick_on_line(sheet->reported, anchor, anchor->reported_line);
+    return !only && reported && (reported->twins == anchor->twins || in_same_report(sheet, anchor)) ? reported
+                                                                                                    : only;
+}
+
+/* The same bytes may be an old report or a new scan. They are old if they miss a line that they once flagged.
+ */
+static bool report_is_old(const Sheet *sheet, const GPtrArray *subjects)
+{
+    EACH (const Subject, subject, subjects) {
+        const Anchor *anchor = subject_anchor(subject);
+        guint line =
+            *anchor->text && in_same_report(sheet, anchor) ? anchor_locate(anchor, sheet->index).line : 0;
+        if (line && !pick_on_line(sheet->placed, anchor, line))
+            return true;
+    }
+    return false;
+}
+
+static void match_exactly(const Sheet *sheet, Subject *subject, bool is_old)
 {
     const Anchor *anchor = subject_anchor(subject);
-    Finding *reported = pick_on_line(sheet, anchor, anchor->reported_line);
-    bool same_report = reported && g_str_equal(follow_report_key(reported).hex, anchor->report);
     if (!*anchor->text) {
-        /* There was no line to go by: the file was not there, or the finding is about all of it. */
-        Finding *finding = anchor->twins == 1 ? only_between(sheet, anchor, 0, G_MAXUINT) : NULL;
-        finding =
-            finding || !reported || (!same_report && reported->twins != anchor->twins) ? finding : reported;
+        Finding *finding = match_without_line(sheet, anchor);
         if (finding)
             offer(sheet, finding, subject, false);
         return;
     }
     Whereabouts now = anchor_locate(anchor, sheet->index);
-    /* The very same report still speaks of the old lines, so its finding moves with the code. */
-    Finding *finding = same_report ? reported : now.line ? pick_on_line(sheet, anchor, now.line) : NULL;
-    if (same_report && now.line)
+    Finding *finding = is_old || !now.line ? in_same_report(sheet, anchor) : NULL;
+    if (finding && now.line)
         finding->line = now.line;
+    else if (now.line)
+        finding = pick_on_line(sheet->placed, anchor, now.line);
     if (finding)
         offer(sheet, finding, subject, now.doubtful || !now.line);
 }
@@ -194,7 +238,8 @@ static void match_changed(const Sheet *sheet, const GPtrArray *subjects)
             !g_str_equal(key_from_number(lines_digest(sheet->content, finding->line, 1)).hex, anchor->text))
             g_ptr_array_add(groups_get(claims, finding), subject);
     }
-    EACH (Finding, finding, sheet->findings) {
+    for (guint i = 0; i < sheet->placed->len; i++) {
+        Finding *finding = finding_at(sheet->placed, i);
         const GPtrArray *claimants = g_hash_table_lookup(claims, finding);
         if (claimants && claimants->len == 1)
             offer(sheet, finding, claimants->pdata[0], true);
@@ -208,9 +253,11 @@ static void match_files(Review *review, GHashTable *subjects_by_file)
         if (!review_in_file(review, name))
             continue;
         const GPtrArray *subjects = g_hash_table_lookup(subjects_by_file, name);
+        drift_recall(review, name);
         g_auto(Sheet) sheet = sheet_open(review, name);
+        bool is_old = report_is_old(&sheet, subjects);
         EACH (Subject, subject, subjects)
-            match_exactly(&sheet, subject);
+            match_exactly(&sheet, subject, is_old);
         match_changed(&sheet, subjects);
     }
 }
@@ -222,8 +269,9 @@ static GHashTable *files_by_family(Review *review)
     g_autoptr(GPtrArray) names = set_difference(review->by_file, NULL);
     EACH (char, name, names) {
         EACH (Finding, finding, review_in_file(review, name)) {
-            GPtrArray *list =
-                finding->path && rests_on_code(finding) ? groups_get(files, family_of(finding)) : NULL;
+            GPtrArray *list = finding->path && finding_rests_on_code(finding)
+                                  ? groups_get(files, family_of(finding))
+                                  : NULL;
             if (list && (!list->len || list->pdata[list->len - 1] != name))
                 g_ptr_array_add(list, name);
         }
@@ -299,6 +347,17 @@ static void add_persons(Review *review, Subject *subject, const Anchor *anchor)
     g_ptr_array_add(groups_get(review->by_file, finding_file_name(finding)), finding);
 }
 
+/* A P0 or P1 that stands against this very slice keeps it from passing, whichever files were named. */
+static bool blocks_slice(const Review *review, const Subject *subject)
+{
+    const Anchor *anchor = subject_anchor(subject);
+    const char *status = subject_value(subject, SET_STATUS);
+    return *anchor->slice && g_str_equal(anchor->slice, review->version.hex) &&
+           !subject_value(subject, SET_MERGED) &&
+           STR_IN(status, STATUS_NAMES[STATUS_CONFIRMED], STATUS_NAMES[STATUS_NEEDS_EVIDENCE]) &&
+           STR_IN(str_or(subject_value(subject, FIELDS[FIELD_SEVERITY].key), anchor->severity), "P0", "P1");
+}
+
 static void add_gone(Review *review, const GPtrArray *subjects)
 {
     g_autoptr(GHashTable) scopes = set_new();
@@ -307,12 +366,16 @@ static void add_gone(Review *review, const GPtrArray *subjects)
             g_hash_table_add(scopes, (char *)origin->scope);
     EACH (Subject, subject, subjects) {
         const Anchor *anchor = subject_anchor(subject);
-        if (is_bound(review, subject) || !subject_value(subject, SET_STATUS) ||
-            !g_hash_table_contains(scopes, anchor->scope))
+        if (!anchor || is_bound(review, subject) || !subject_value(subject, SET_STATUS))
+            continue;
+        bool rescanned = g_hash_table_contains(scopes, anchor->scope);
+        if (!rescanned && !blocks_slice(review, subject))
             continue;
         Finding *finding = add_for_subject(review, review->gone, subject, anchor);
         finding->said[FIELD_TITLE] = anchor->title;
         finding->said[FIELD_SEVERITY] = anchor->severity;
+        if (!rescanned)
+            g_ptr_array_add(review->unloaded, g_ptr_array_steal_index(review->findings, finding->index));
     }
 }
 
@@ -351,5 +414,5 @@ void follow_subjects(Review *review, const GPtrArray *subjects)
     }
     match_files(review, by_file);
     match_renamed(review, anchored);
-    add_gone(review, anchored);
+    add_gone(review, subjects);
 }

@@ -116,11 +116,18 @@ static void merge_repeat(Review *review, Finding *known, Finding *repeat)
     }
 }
 
-static void read_packet(Review *review, Origin description)
+/* A model that misreads the format may key its findings by id. */
+static const cJSON *first_finding(const cJSON *packet)
+{
+    const cJSON *findings = json_get_any_case(packet, "findings");
+    return findings ? findings->child : NULL;
+}
+
+static void read_packet(Review *review, Origin description, bool is_recorded)
 {
     const Origin *origin = review_add_origin(review, description);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    JSON_EACH (node, json_get_any_case(origin->root, "findings")) {
+    for (const cJSON *node = first_finding(origin->root); node; node = node->next) {
         Finding *finding = read_finding(review, origin, node);
         if (!finding)
             return;
@@ -131,10 +138,12 @@ static void read_packet(Review *review, Origin description)
         g_hash_table_insert(seen, g_strdup(first.hex), GUINT_TO_POINTER(repeats + 1));
         finding->key = repeats ? KEY_OF(first.hex, key_from_number(repeats).hex) : first;
         Finding *known = g_hash_table_lookup(review->by_key, finding->key.hex);
+        bool was_recorded = known && known->is_recorded;
         if (known)
             merge_repeat(review, known, finding);
         else
             g_hash_table_insert(review->by_key, finding->key.hex, finding);
+        (known ? known : finding)->is_recorded = was_recorded || (is_recorded && origin->attempt == 1);
     }
 }
 
@@ -149,28 +158,56 @@ static Origin packet_origin(const Review *review, Document *document, const cJSO
                     .diff = review->places.diff};
 }
 
-static int attempt_of_file(const Run *run, const cJSON *packet)
+/* Whether the first validator's packet is known, and says something else. */
+static bool differs_from_first(const Review *review, const cJSON *packet)
 {
+    const cJSON *held = keeper_ledger_packet(review->slice->run, &PACKET_SLOTS[0]);
+    g_autoptr(Document) kept =
+        held ? NULL : keeper_recall(review->store, review->slice, PACKET_SLOTS[0].name);
+    if (!held && !kept)
+        return false;
+    const cJSON *first = first_finding(held ? held : document_root(kept)), *other = first_finding(packet);
+    for (; first && other; first = first->next, other = other->next) {
+        g_autofree char *text = keyed_text(json_string(first, "failure_mode"));
+        if (!g_str_has_prefix(str_or(json_string(other, "failure_mode"), ""), text))
+            return true;
+    }
+    return first || other;
+}
+
+static int attempt_of_file(const Review *review, const cJSON *packet)
+{
+    const Run *run = review->slice->run;
     const cJSON *token = json_get(packet, "dispatch_token");
     if (run && run->slot && cJSON_Compare(token, json_get(run->slot, "dispatch_token"), true))
-        return MIN(json_count(run->slot, "attempt", 1), 2);
+        return CLAMP(json_count(run->slot, "attempt", 1), 1, 2);
     if (json_first(json_get(packet, "repaired_finding_ids")))
         return 2;
-    return run && cJSON_Compare(token, json_get(run->cycle, "dispatch_token"), true)
-               ? CLAMP(json_count(run->cycle, "attempts_used", 1), 1, 2)
+    bool had_two = run && json_count(run->cycle, "attempts_used", 1) >= 2;
+    return had_two && (cJSON_Compare(token, json_get(run->cycle, "dispatch_token"), true) ||
+                       differs_from_first(review, packet))
+               ? 2
                : 1;
 }
 
 void import_packet(Review *review, Document *document)
 {
-    const cJSON *root = document_root(document);
+    const cJSON *root = document_root(document), *call = json_get(root, "data");
+    root = json_get(call, "findings") && !json_get_any_case(root, "findings") ? call : root;
+    const cJSON *findings = json_get_any_case(root, "findings");
+    if (!cJSON_IsArray(findings)) {
+        g_autofree char *found = json_describe(findings);
+        g_ptr_array_add(review->problems, g_strdup_printf("%s: \"findings\" must be an array, but it is %s",
+                                                          document->name, found));
+    }
     if (review->slice) {
-        read_packet(review, packet_origin(review, document, root, ROUND_VALIDATOR,
-                                          attempt_of_file(review->slice->run, root)));
+        read_packet(review,
+                    packet_origin(review, document, root, ROUND_VALIDATOR, attempt_of_file(review, root)),
+                    false);
         return;
     }
     const Origin *origin = import_file_origin(review, document);
-    JSON_EACH (node, json_get_any_case(root, "findings"))
+    for (const cJSON *node = first_finding(root); node; node = node->next)
         read_finding(review, origin, node);
 }
 
@@ -189,6 +226,6 @@ void import_run(Review *review)
                                       slot->round, slot->attempt);
         origin.is_cut =
             kept ? review->slice->run && keeper_packet_is_cut(review->slice->run, origin.root) : cut;
-        read_packet(review, origin);
+        read_packet(review, origin, true);
     }
 }

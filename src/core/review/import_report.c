@@ -83,18 +83,21 @@ static void read_entry(const Reading *reading, Passage passage)
 
 static void read_question(const Reading *reading, const char *text)
 {
-    g_autofree char *lower = g_ascii_strdown(text + strspn(text, "_*("), 10);
-    bool says_none =
-        strlen(text) < 60 && (g_str_has_prefix(lower, "nenhum") || g_str_has_prefix(lower, "none") ||
-                              g_str_has_prefix(lower, "n/a") || g_str_has_prefix(lower, "sem "));
+    bool says_none = g_regex_match_simple(
+        "^[_*(]*(none|n/a|nenhuma?|(nenhuma|sem|no) (open )?(pergunta|suposi|question)[^?,;`]{0,40})[.)_*]*$",
+        text, G_REGEX_CASELESS, 0);
     Finding *finding = says_none || !*text ? NULL : review_add(reading->review, reading->origin, NULL);
     if (!finding)
         return;
     g_autofree char *rest = read_heading(reading, finding, text);
-    finding->said[FIELD_FAILURE] = keep_plain(reading, rest);
-    finding->said_status = STATUS_NEEDS_EVIDENCE;
-    if (g_regex_match(reading->place, rest, 0, NULL))
+    g_autoptr(GMatchInfo) place = NULL;
+    int start = -1, end = 0;
+    if (g_regex_match(reading->place, rest, 0, &place) && g_match_info_fetch_pos(place, 0, &start, &end))
         set_place(reading, finding, rest);
+    /* A place that only heads the question is no part of its text. */
+    finding->said[FIELD_FAILURE] =
+        keep_plain(reading, start == 0 && *rest == '`' && rest[end] == ' ' ? rest + end : rest);
+    finding->said_status = STATUS_NEEDS_EVIDENCE;
 }
 
 /* Each list item or paragraph is one question. */
@@ -124,7 +127,8 @@ void import_report(Review *review, Document *document)
                                             G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
     g_autoptr(GRegex) bullet = g_regex_new("^[-*] +\\*\\*([^*:]+):?\\*\\*:? *(.*)", 0, 0, NULL);
     g_autoptr(GRegex) place = g_regex_new(
-        "(?|`+ ?([^`\\n]+?):(\\d+)[-–,\\d]* ?`|(?:^|[\\s(])([^\\s`():]+\\.\\w+):(\\d+))", 0, 0, NULL);
+        "(?|``+ (.+?):(\\d+) ``+|`+ ?([^`\\n]+?):(\\d+)[-–,\\d]* ?`|(?:^|[\\s(])([^\\s`():]+\\.\\w+):(\\d+))",
+        0, 0, NULL);
     Origin *origin = import_file_origin(review, document);
     origin->root = NULL;
     Reading reading = {.review = review,

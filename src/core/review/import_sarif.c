@@ -1,8 +1,9 @@
 #include "core/base/strings.h"
+#include "core/review/anchor.h"
 #include "core/review/import.h"
 #include "core/review/sarif.h"
 
-enum { CRITICAL_SECURITY_SEVERITY = 9 };
+enum { CRITICAL_SECURITY_SEVERITY = 9, FURTHEST_MOVE = 200 };
 
 static const char *severity_of(const cJSON *node, const SarifResult *result)
 {
@@ -14,12 +15,12 @@ static const char *severity_of(const cJSON *node, const SarifResult *result)
     return str_is(result->level, "error") ? "P1" : str_is(result->level, "warning") ? "P2" : "P3";
 }
 
-static guint line_from_offset(const Finding *finding, const cJSON *region)
+static guint line_from_offset(Review *review, const Finding *finding, const cJSON *region)
 {
     int characters = json_count(region, "charOffset", -1), bytes = json_count(region, "byteOffset", -1);
     if (!finding->path || !finding->origin->diff || (characters < 0 && bytes < 0))
         return 0;
-    g_autoptr(Content) content = diff_new_content(finding->origin->diff, finding->path);
+    const Content *content = review_content(review, finding->path);
     gsize size, offset = characters < 0 ? (gsize)bytes : 0;
     const guchar *text = g_bytes_get_data(content->bytes, &size);
     bool counts_utf16 = !str_is(json_string(finding->origin->root, "columnKind"), "unicodeCodePoints");
@@ -28,12 +29,35 @@ static guint line_from_offset(const Finding *finding, const cJSON *region)
     return offset < size ? content_line_at(content, offset) : 0;
 }
 
+/* This clone may be at another commit: the verdict goes with its lines, or is stale if they are not there. */
+static void find_flagged(Review *review, Finding *finding, const char *flagged)
+{
+    Content *content =
+        flagged && finding->path && review->places.diff ? review_content(review, finding->path) : NULL;
+    guint64 digest = content ? g_ascii_strtoull(flagged, NULL, 16) : 0;
+    guint count = finding->extra_lines + 1, found = 0;
+    if (!content || content->kind != CONTENT_TEXT || lines_digest(content, finding->line, count) == digest)
+        return;
+    for (guint distance = 1; distance <= FURTHEST_MOVE; distance++) {
+        const guint lines[] = {finding->said_line - MIN(distance, finding->said_line),
+                               finding->said_line + distance};
+        for (gsize i = 0; i < G_N_ELEMENTS(lines); i++)
+            if (lines_digest(content, lines[i], count) == digest && found++ == 0)
+                finding->line = lines[i];
+    }
+    finding->line = found == 1 ? finding->line : finding->said_line;
+    finding->said_stale = found != 1;
+}
+
 /* What another clone's coldread wrote. It is that source's word, and not a verdict of this store. */
 static void read_shared_review(Review *review, Finding *finding, const cJSON *shared)
 {
-    int status = status_parse(json_string(shared, "status"), STATUS_NAMES);
+    const char *stale = json_string(shared, "staleStatus"), *standing = json_string(shared, "status");
+    int status = status_parse(str_or(standing, stale), STATUS_NAMES);
     finding->said_status = status >= 0 ? (Status)status : finding->said_status;
     finding->said_note = str_or(json_string(shared, "note"), finding->said_note);
+    find_flagged(review, finding, json_string(shared, "flagged"));
+    finding->said_stale |= stale && !standing;
     import_fields(review, finding, json_get(shared, "fields"));
 }
 
@@ -53,7 +77,7 @@ static void read_result(Review *review, const Origin *origin, const cJSON *node)
         result.place.uri ? g_string_chunk_insert_const(review->strings, result.place.uri) : NULL;
     finding->path = places_find(&review->places, result.place.path, MATCH_SUFFIX);
     finding->line = finding->said_line =
-        result.place.line ? result.place.line : line_from_offset(finding, result.place.region);
+        result.place.line ? result.place.line : line_from_offset(review, finding, result.place.region);
     finding->extra_lines = (guint)MAX(json_count(result.place.region, "endLine", 0) - (int)finding->line, 0);
     finding->column = (guint)json_count(result.place.region, "startColumn", 0);
     finding->is_informative =

@@ -2,6 +2,8 @@
 
 #include "core/base/strings.h"
 
+enum { MOST_EARLIER_COMMITS = 4 };
+
 static char ambiguous[] = "";
 
 void places_clear(Places *places)
@@ -11,6 +13,7 @@ void places_clear(Places *places)
     for (gsize i = 0; i < G_N_ELEMENTS(tables); i++)
         g_clear_pointer(&tables[i], g_hash_table_unref);
     g_clear_pointer(&places->paths, g_ptr_array_unref);
+    g_clear_pointer(&places->listings, g_ptr_array_unref);
     g_clear_pointer(&places->tracked, g_ptr_array_unref);
     g_free(places->prefix);
 }
@@ -47,6 +50,29 @@ static const char *renamed_to(Places *places, const char *path)
     return g_hash_table_lookup(places->renamed, path);
 }
 
+/* An old report names a file as it was called at a commit where somebody judged it. */
+static void learn_committed_renames(Places *places)
+{
+    const Diff *diff = places->diff;
+    const GPtrArray *subjects = places->store->subjects;
+    g_autoptr(GHashTable) asked = set_new();
+    places->listings = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (guint i = subjects->len; i-- > 0 && g_hash_table_size(asked) < MOST_EARLIER_COMMITS;) {
+        const Anchor *anchor = subject_anchor(subjects->pdata[i]);
+        ObjectId then;
+        if (!anchor || !*anchor->family || g_str_equal(anchor->head, diff->new.commit.hex) ||
+            !object_id_parse(&then, anchor->head) || !g_hash_table_add(asked, (char *)anchor->head))
+            continue;
+        GPtrArray *listing =
+            committed_finish(committed_start(diff->sources->repo->top, &then, &diff->new.commit), NULL);
+        EACH (const Committed, change, listing)
+            if (change->status == 'R' && !version_has(diff->sources, &diff->new, change->old_path))
+                g_hash_table_insert(places->renamed, change->old_path, change->path);
+        if (listing)
+            g_ptr_array_add(places->listings, listing);
+    }
+}
+
 static char *by_suffix(Places *places, const char *path)
 {
     if (!places->suffixes)
@@ -58,7 +84,10 @@ static char *by_suffix(Places *places, const char *path)
         if (found)
             return found == ambiguous ? NULL : g_strdup(found);
     }
-    return NULL;
+    if (places->listings)
+        return NULL;
+    learn_committed_renames(places);
+    return by_suffix(places, path);
 }
 
 static char *resolve(Places *places, const char *written, PathMatch match)
@@ -79,6 +108,9 @@ static char *resolve(Places *places, const char *written, PathMatch match)
     g_autofree char *in_project = g_strconcat(places->prefix, path, NULL);
     if (!inside && *places->prefix && version_has(diff->sources, &diff->new, in_project))
         path = in_project;
+    if (!renamed_to(places, path) && !places->listings && places->store->subjects->len &&
+        !diff_change(diff, path) && !version_has(diff->sources, &diff->new, path))
+        learn_committed_renames(places);
     return g_strdup(str_or(renamed_to(places, path), path));
 }
 

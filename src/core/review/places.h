@@ -2,13 +2,16 @@
 #pragma once
 
 #include "core/git/diff.h"
+#include "core/store/store.h"
 
 typedef struct {
     Diff *diff;         /* NULL with no repository */
+    const Store *store; /* its verdicts tell which commits to look for renames from */
     char *prefix;       /* from the top of the repository to the project: "" or "sub/" */
     GPtrArray *tracked; /* the paths of the diff's new commit; this and the rest are made on demand */
     GPtrArray *paths;
     GHashTable *exact, *suffixes, *renamed;
+    GPtrArray *listings; /* git's, from those commits */
     GHashTable *answers[2];
 } Places;
 

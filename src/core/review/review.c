@@ -1,6 +1,7 @@
 #include "core/review/review.h"
 
 #include "core/base/strings.h"
+#include "core/review/drift.h"
 #include "core/review/follow.h"
 #include "core/review/sarif.h"
 
@@ -24,16 +25,22 @@ Review *review_new(Store *store, Diff *diff, const Slice *slice, const char *sco
         .problems = g_ptr_array_new_with_free_func(g_free),
         .store = store,
         .slice = slice,
-        .places = {.diff = diff, .prefix = inside && *inside ? g_strconcat(inside, "/", NULL) : g_strdup("")},
+        .places = {.diff = diff,
+                   .store = store,
+                   .prefix = inside && *inside ? g_strconcat(inside, "/", NULL) : g_strdup("")},
         .scope = slice ? slice->identity : KEY_OF(scope),
+        .unloaded = g_ptr_array_new(),
         .by_file = groups_new(),
         .by_key = set_new(),
         .by_subject = g_hash_table_new(NULL, NULL),
+        .scanned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)content_unref),
+        .version = slice ? KEY_OF(slice->identity.hex, document_digest(slice->state->document)) : (Key){""},
         .strings = g_string_chunk_new(1 << 16),
     };
     review->person =
         review_add_origin(review, (Origin){.kind = ORIGIN_PERSON, .tool = "a person", .diff = diff});
     review->gone = review_add_origin(review, (Origin){.kind = ORIGIN_GONE, .tool = "an earlier scan"});
+
     return review;
 }
 
@@ -41,11 +48,15 @@ void review_free(Review *review)
 {
     g_ptr_array_unref(review->findings);
     g_ptr_array_unref(review->origins);
+    g_ptr_array_unref(review->unloaded);
     g_ptr_array_unref(review->problems);
     places_clear(&review->places);
     g_hash_table_unref(review->by_file);
     g_hash_table_unref(review->by_key);
     g_hash_table_unref(review->by_subject);
+    g_hash_table_unref(review->scanned);
+    g_free(review->last_path);
+    g_clear_pointer(&review->last_content, content_unref);
     g_clear_pointer(&review->tasks, g_hash_table_unref);
     g_string_chunk_free(review->strings);
     arena_clear(&review->arena);
@@ -84,12 +95,14 @@ const char *finding_file_name(const Finding *finding)
     return str_or(finding->path, str_or(finding->said[FIELD_FILE], ""));
 }
 
-void review_settle(Review *review)
+GHashTable *review_settle(Review *review, bool watches, GHashTable *baselines)
 {
     EACH (Finding, finding, review->findings)
         g_ptr_array_add(groups_get(review->by_file, finding_file_name(finding)), finding);
     g_ptr_array_set_size(review->store->touched, 0);
+    GHashTable *kept = watches ? drift_watch(review, baselines) : NULL;
     follow_subjects(review, review->store->subjects);
+    return kept;
 }
 
 static bool changes_only_words(const Subject *subject)
@@ -131,6 +144,9 @@ Finding *review_find(Review *review, const char *name, GError **error)
     EACH (Finding, finding, found->len || !*name ? NULL : review->findings)
         if (g_ascii_strncasecmp(review_key(review, finding), name, strlen(name)) == 0)
             g_ptr_array_add(found, finding);
+    EACH (Finding, finding, review->unloaded)
+        if (!found->len && g_str_equal(finding->key.hex, name))
+            g_ptr_array_add(found, finding);
     if (found->len == 1)
         return found->pdata[0];
     EACH (Finding, finding, found)
@@ -167,6 +183,17 @@ Finding *review_counterpart(Review *review, Review *earlier, Finding *finding)
 const GPtrArray *review_in_file(const Review *review, const char *path)
 {
     return g_hash_table_lookup(review->by_file, path);
+}
+
+Content *review_content(Review *review, const char *path)
+{
+    if (!str_is(path, review->last_path)) {
+        g_clear_pointer(&review->last_content, content_unref);
+        g_free(review->last_path);
+        review->last_content = diff_new_content(review->places.diff, path);
+        review->last_path = g_strdup(path);
+    }
+    return review->last_content;
 }
 
 Finding *review_merged_into(const Review *review, const Finding *finding)
@@ -206,6 +233,7 @@ guint review_current_line(Review *review, const Finding *finding)
 char *review_why_unplaced(Finding *finding)
 {
     const char *path = finding_path(finding), *written = finding->said[FIELD_FILE];
+
     if (finding->origin->kind == ORIGIN_GONE)
         return g_strdup("It is no longer reported, or cannot be told from a twin. Its verdict is kept.");
     if (!finding->origin->diff)
@@ -218,14 +246,8 @@ char *review_why_unplaced(Finding *finding)
                                    : "%s is outside the repository, or inside .git.",
                                written);
     g_autoptr(FileDiff) file = diff_file(finding->origin->diff, path, false);
-    if (file->new->kind == CONTENT_ABSENT)
-        return g_strdup_printf(file->old->kind == CONTENT_ABSENT
-                                   ? "Git neither tracks %s nor lists it as changed."
-                                   : "%s was deleted.",
-                               path);
     if (file->new->kind != CONTENT_TEXT)
-        return g_strdup_printf("%s cannot be shown: %s.", path,
-                               str_or(file->new->why, "it is a binary file"));
+        return NULL; /* the file's own notes say why */
     if (finding_line(finding) > file->new->lines)
         return g_strdup_printf("Line %u is past the end of %s, which has %u line%s.", finding_line(finding),
                                path, file->new->lines, plural(file->new->lines));

@@ -21,6 +21,11 @@ typedef struct {
     GHashTable *by_subject;
     GHashTable *tasks; /* path -> task, on demand */
     Origin *person, *gone;
+    GPtrArray *unloaded; /* P0s and P1s that stand against the slice, in files that were not named */
+    Key version;         /* of the slice's state file, or empty */
+    GHashTable *scanned; /* see drift.h */
+    char *last_path;     /* see review_content() */
+    Content *last_content;
     guint measured; /* how many findings review_measure() has been through */
     GStringChunk *strings;
     Arena arena;
@@ -30,8 +35,9 @@ typedef struct {
 Review *review_new(Store *store, Diff *diff, const Slice *slice, const char *scope);
 void review_free(Review *review);
 
-/* Joins the findings with the store. Call it once, after importing. */
-void review_settle(Review *review);
+/* Joins the findings with the store. Call it once, after importing. With `watches`, it returns the
+ * `baselines` for the next load: see drift.h. */
+GHashTable *review_settle(Review *review, bool watches, GHashTable *baselines);
 
 /* Takes in what the store has gained since. True when findings came, went or may sort differently. */
 bool review_sync(Review *review);
@@ -47,6 +53,8 @@ Finding *review_counterpart(Review *review, Review *earlier, Finding *finding);
 /* The findings in a file, or NULL. */
 const GPtrArray *review_in_file(const Review *review, const char *path);
 
+/* A file as the slice has it, until the next call. There must be a diff. */
+Content *review_content(Review *review, const char *path);
 /* The finding that this one was merged into, or NULL. */
 Finding *review_merged_into(const Review *review, const Finding *finding);
 
@@ -56,7 +64,7 @@ const char *review_task(Review *review, Finding *finding);
 /* Its line in the slice as it stands, carried through any repair since. */
 guint review_current_line(Review *review, const Finding *finding);
 
-/* Why its line cannot be shown, as a sentence, or NULL. */
+/* Why its line cannot be shown, as a sentence; NULL if it can, or if file_diff_notes() says why not. */
 char *review_why_unplaced(Finding *finding);
 
 /* How its line lies to the changes. */

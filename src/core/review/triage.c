@@ -1,7 +1,9 @@
 #include "core/review/triage.h"
 
 #include "core/base/strings.h"
+#include "core/review/drift.h"
 #include "core/review/follow.h"
+#include "core/store/vault.h"
 
 enum { DUPLICATE_LINES = 3, DUPLICATE_PERCENT = 40, MOST_COMPARED = 100, COMPARED_BYTES = 1000 };
 
@@ -20,12 +22,16 @@ typedef struct {
     const Finding *indexed;
     Content *content;
     LineIndex *index;
+    const Finding *recorded; /* the last whose scanned content was recorded */
+    bool keeps_contents;
+    GError *error;
 } Writing;
 
 static void writing_clear(Writing *writing)
 {
     draft_clear(&writing->draft);
     g_string_chunk_free(writing->strings);
+    g_clear_error(&writing->error);
     g_clear_pointer(&writing->content, content_unref);
     g_clear_pointer(&writing->index, line_index_free);
 }
@@ -50,6 +56,7 @@ static Anchor describe(Writing *writing, Finding *finding)
     Diff *diff = writing->review->places.diff;
     Anchor anchor = {
         .scope = finding->origin->scope,
+        .slice = finding->origin == writing->review->person ? NULL : writing->review->version.hex,
         .family = finding->family.hex,
         .report = finding_is_of_run(finding) ? NULL : keep(writing, follow_report_key(finding).hex),
         .path = finding_file_name(finding),
@@ -68,6 +75,18 @@ static Anchor describe(Writing *writing, Finding *finding)
     return anchor;
 }
 
+static void record_scan(Writing *writing, const Finding *finding)
+{
+    const Finding *last = writing->recorded;
+    if (writing->error || (last && last->origin->document == finding->origin->document &&
+                           str_is(last->said[FIELD_FILE], finding->said[FIELD_FILE])))
+        return;
+    guint before = writing->draft.count;
+    drift_record(&writing->draft, writing->review, finding, writing->content, &writing->error);
+    writing->keeps_contents |= writing->draft.count > before + 1;
+    writing->recorded = finding;
+}
+
 /* Writes one remark, and returns the id of the finding's subject. */
 static const char *write_remark(Writing *writing, const Remark *remark)
 {
@@ -82,13 +101,19 @@ static const char *write_remark(Writing *writing, const Remark *remark)
     if (!finding->subject && !finding_is_of_run(finding))
         id = keep(writing, KEY_OF(key, anchor.blob, finding_said(finding, FIELD_LINE)).hex);
     draft_set(&writing->draft, id, remark->name, remark->value, needs_anchor ? &anchor : NULL);
+    if (needs_anchor)
+        record_scan(writing, finding);
     return id;
 }
 
 static bool save(Key *step, Writing *writing, GError **error)
 {
+    if (writing->error)
+        return fail(error, ERROR_CANNOT_RUN, "%s", writing->error->message);
     if (!store_save(writing->review->store, &writing->draft, error))
         return false;
+    if (writing->keeps_contents)
+        vault_trim(writing->review->store->journal.directory, VAULT_BYTES);
     *step = writing->draft.id;
     return true;
 }

@@ -10,42 +10,20 @@ struct StoreMemory {
     GStringChunk *strings;
 };
 
-#define TEXT(member)                                                                                         \
-    {                                                                                                        \
-#member, offsetof(Anchor, member), true                                                              \
-    }
-#define NUMBER(member)                                                                                       \
-    {                                                                                                        \
-#member, offsetof(Anchor, member), false                                                             \
-    }
+/* clang-format off */
+#define TEXT(member) {#member, offsetof(Anchor, member), true}
+#define NUMBER(member) {#member, offsetof(Anchor, member), false}
 static const struct {
     const char *name;
     gsize offset;
     bool is_text;
 } anchor_members[] = {
-    TEXT(scope),
-    TEXT(family),
-    TEXT(report),
-    TEXT(path),
-    TEXT(head),
-    TEXT(blob),
-    TEXT(text),
-    TEXT(flagged),
-    TEXT(above),
-    TEXT(below),
-    TEXT(before),
-    TEXT(code),
-    TEXT(after),
-    TEXT(title),
-    TEXT(severity),
-    NUMBER(line),
-    NUMBER(reported_line),
-    NUMBER(column),
-    NUMBER(occurrences),
-    NUMBER(twins),
-    NUMBER(rank),
+    TEXT(scope), TEXT(slice), TEXT(family), TEXT(report), TEXT(path), TEXT(head), TEXT(blob), TEXT(text),
+    TEXT(flagged), TEXT(above), TEXT(below), TEXT(before), TEXT(code), TEXT(after), TEXT(title), TEXT(severity),
+    NUMBER(line), NUMBER(reported_line), NUMBER(column), NUMBER(occurrences), NUMBER(twins), NUMBER(rank),
     NUMBER(ranks),
 };
+/* clang-format on */
 
 static void *keep(Store *store, const void *value, gsize size)
 {

@@ -9,6 +9,7 @@
 /* Where a finding stood when a person judged it: enough to find it again after the code has moved. */
 typedef struct {
     const char *scope;  /* the tool or file that reported it */
+    const char *slice;  /* key of the slice and its state file, as they were */
     const char *family; /* key of its tool, rule and message */
     const char *report; /* key of the findings file's bytes */
     const char *path;

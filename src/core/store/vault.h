@@ -5,7 +5,8 @@
 
 enum { VAULT_BYTES = 256 * MEBIBYTE };
 
-/* The directory for one run's contents, or with a NULL `run_id` the one that holds them all. */
+/* The directory for one run's contents; with "" for what analyzers scanned; with NULL, the one that holds
+ * all. */
 char *vault_directory(const char *store_directory, const char *run_id);
 
 /* `directory` may be NULL. Content that no longer has its hash counts as absent. */

@@ -118,7 +118,8 @@ void workspace_check(Workspace *workspace)
     }
     EACH (Document, document, inputs->named)
         check_named(workspace, document);
-    if (workspace->review && workspace->slice && workspace->diff && !report->pending)
+    if (workspace->review && workspace->slice && workspace->diff && !report->pending &&
+        state_is_whole(workspace->slice->state))
         check_placement(workspace);
 }
 

@@ -76,7 +76,7 @@ static GPtrArray *list_directory(Inputs *inputs, const char *directory)
 static bool may_be_state(const char *path)
 {
     return g_str_has_suffix(path, ".json") && *path_name(path) != '.' &&
-           !STR_IN(path_name(path), "run.json", "validator-output.json");
+           !STR_IN(path_name(path), "run.json", VALIDATOR_OUTPUT);
 }
 
 GPtrArray *inputs_states_in(Inputs *inputs, const char *directory)

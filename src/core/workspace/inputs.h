@@ -3,6 +3,8 @@
 
 #include "core/pipeline/run.h"
 
+#define VALIDATOR_OUTPUT "validator-output.json"
+
 /* What the user asked for. Immutable once it is in use, and shared between threads. */
 typedef struct {
     char *directory; /* a real path; relative paths start here */

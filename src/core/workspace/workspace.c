@@ -143,7 +143,9 @@ static void diff_legacy(Workspace *workspace)
     }
     workspace->diff = diff_of_paths(&workspace->sources, (Version){.commit = workspace->sources.repo->head},
                                     worktree_version(workspace), paths);
-    workspace->range = g_strdup("legacy state: its files against HEAD");
+    workspace->diff->lacks_old_side = !state_is_whole(slice->state);
+    workspace->range = g_strdup(state_is_whole(slice->state) ? "legacy state: its files against HEAD"
+                                                             : "broken state: the files against HEAD");
 }
 
 static void diff_slice(Workspace *workspace)
@@ -156,6 +158,7 @@ static void diff_slice(Workspace *workspace)
     workspace->diff = slice->committed ? diff_new(&workspace->sources, old, new, slice->committed)
                                        : diff_of_paths(&workspace->sources, old, new, state->files_changed);
     workspace->diff->may_approximate = true;
+    workspace->diff->lacks_old_side = !*slice->fork.hex;
     guint uncommitted = 0;
     EACH (const Change, change, workspace->diff->changes)
         uncommitted += change->uncommitted;
@@ -237,6 +240,21 @@ static void point_at_seen(Workspace *workspace)
     }
 }
 
+static void note_unread_output(Workspace *workspace)
+{
+    const Slice *slice = workspace->slice;
+    const Run *run = slice->run;
+    g_autofree char *directory = g_path_get_dirname(slice->state->document->path);
+    g_autofree char *path = g_build_filename(directory, VALIDATOR_OUTPUT, NULL);
+    bool awaited = !run || slice_is_named_by(slice, "active.state_path");
+    if (!awaited || g_hash_table_contains(workspace->inputs.documents, path) ||
+        file_stamp(path).modified <= (run ? clock_parse(json_string(run->slot, "started_at")) : 0))
+        return;
+    workspace->unread_output = g_strdup(str_or(path_below(slice->root, path), path));
+    add_problem(workspace, "the validator left %s; to see its findings, give it as a PATH",
+                workspace->unread_output);
+}
+
 static void load_review(Workspace *workspace, const Workspace *earlier)
 {
     const Inputs *inputs = &workspace->inputs;
@@ -258,8 +276,10 @@ static void load_review(Workspace *workspace, const Workspace *earlier)
     if (workspace->slice)
         rounds_read(&workspace->rounds, workspace->slice, workspace->store,
                     inputs->request->base ? NULL : diff, workspace->needs & NEED_GIT);
+    if (workspace->slice)
+        note_unread_output(workspace);
     point_at_seen(workspace);
-    review_settle(review);
+    workspace->baselines = review_settle(review, earlier != NULL, earlier ? earlier->baselines : NULL);
     workspace->walk = walk_new(review, &workspace->rounds, inputs->repairs);
     EACH (const char, problem, review->problems)
         add_problem(workspace, "%s", problem);
@@ -327,6 +347,7 @@ static void clear_workspace(gpointer data)
     g_clear_pointer(&workspace->boundary, g_ptr_array_unref);
     g_clear_pointer(&workspace->report, report_free);
     g_clear_pointer(&workspace->walk, walk_free);
+    g_clear_pointer(&workspace->baselines, g_hash_table_unref);
     g_clear_pointer(&workspace->review, review_free);
     rounds_clear(&workspace->rounds);
     g_clear_pointer(&workspace->store, store_free);
@@ -341,6 +362,7 @@ static void clear_workspace(gpointer data)
     g_ptr_array_unref(workspace->news);
     g_hash_table_unref(workspace->git_stamps);
     g_free(workspace->range);
+    g_free(workspace->unread_output);
 }
 
 void workspace_unref(Workspace *workspace)
@@ -361,7 +383,7 @@ const Run *workspace_run(const Workspace *workspace)
 const Run *workspace_lock_holder(const Workspace *workspace)
 {
     EACH (const Run, run, workspace->inputs.runs)
-        if (run->active && !run->fault)
+        if (run->active)
             return run;
     return NULL;
 }

@@ -36,12 +36,14 @@ typedef struct {
     GPtrArray *tracked;
     Store *store;
     Review *review;
+    GHashTable *baselines; /* see review/drift.h */
     Rounds rounds;
     Walk *walk;
     Report *report;
     GPtrArray *boundary; /* BoundaryRow */
 
     GPtrArray *problems;    /* sentences about what is wrong or missing, worst first */
+    char *unread_output;    /* what the running validator saved beside the state, if that was not named */
     GPtrArray *news;        /* sentences about what was kept */
     GHashTable *git_stamps; /* path -> FileStamp, of the files that tell when HEAD moves */
 } Workspace;
@@ -58,7 +60,7 @@ bool workspace_is_complete(const Workspace *workspace);
 /* The slice's run, else the one that was named, else NULL. */
 const Run *workspace_run(const Workspace *workspace);
 
-/* A run that holds the lock, or NULL. */
+/* A run that holds the lock, or would once its ledger was mended; or NULL. */
 const Run *workspace_lock_holder(const Workspace *workspace);
 
 typedef enum {

@@ -14,6 +14,7 @@ typedef struct {
     Content *preview;
     List list;
     int height;
+    Rect tabs;
 } Exporting;
 
 static void remake(App *app, Exporting *exporting)
@@ -63,7 +64,10 @@ static void draw_blocker_in_full(const Exporting *exporting, Rect *area)
     g_autofree char *name = blocker_name(blocker);
     g_autoptr(Page) page = page_new();
     page_start(page, 0);
-    page_printf(page, ROLE_WARN, "%s%s.", name, blocker->reason);
+    static const char *const remedies[] = {[DECISION_NONE] = "",
+                                           [DECISION_PASS] = " p passes it, and f fails it.",
+                                           [DECISION_FAIL] = " f reports this to the pipeline."};
+    page_printf(page, ROLE_WARN, "%s%s.%s", name, blocker->reason, remedies[blocker->lifted_by]);
     Rect below = rect_inset(*area, 0, 1);
     below.height = MIN(WRAPPED_BLOCKER_ROWS, area->height / 2);
     area->height -= below.height;
@@ -80,6 +84,7 @@ static void draw(App *app, gpointer state, Rect screen)
                            blockers->len ? "tab format, enter go there, p pass, f fail, esc close"
                                          : "tab format, enter save, y copy, p pass, f fail, esc close");
     draw_heading(exporting, area);
+    exporting->tabs = (Rect){area.top, area.left, 1, area.width};
     area = (Rect){area.top + HEADING_ROWS, area.left, MAX(area.height - HEADING_ROWS, 0), area.width};
     list_move(&exporting->list, row_count(exporting), 0);
     if (blockers->len)
@@ -169,7 +174,7 @@ static void proceed(App *app, Exporting *exporting)
                                       .change = warn_if_present,
                                       .closure = {.data = exporting}});
         warn_if_present(app, path, NULL);
-    } else if (exporting->export->would_do == DECISION_PASS) {
+    } else if (blocker->lifted_by == DECISION_PASS) {
         ask_to_pass(app, exporting);
     } else {
         app_flash(app, ROLE_WARN, "%s%s.", blocker->finding || blocker->chain ? "This one " : "",
@@ -194,6 +199,19 @@ static void step_format(App *app, Exporting *exporting, int direction)
     remake(app, exporting);
 }
 
+static void click_tab(App *app, Exporting *exporting, const Input *input)
+{
+    int edge = exporting->tabs.left;
+    for (const Exporter *exporter = EXPORTERS;
+         exporter->name && rect_holds(exporting->tabs, input->y, input->x); exporter++) {
+        edge += string_width(exporter->name) + 2;
+        if (input->x < edge) {
+            step_format(app, exporting, (int)(exporter - exporting->exporter));
+            return;
+        }
+    }
+}
+
 static void handle(App *app, gpointer state, const Input *input)
 {
     Exporting *exporting = state;
@@ -207,6 +225,7 @@ static void handle(App *app, gpointer state, const Input *input)
     case PRESS_BACK_TAB:
     case PRESS_LEFT:
     case 'h': step_format(app, exporting, -1); break;
+    case PRESS_CLICK: click_tab(app, exporting, input); break;
     case PRESS_ENTER: proceed(app, exporting); break;
     case 'p': ask_to_pass(app, exporting); break;
     case 'f':

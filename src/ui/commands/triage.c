@@ -57,6 +57,27 @@ static Targets *find_targets(App *app)
     return NULL;
 }
 
+/* After a reload, what was typed is meant for the findings that the screen has followed, if it could. */
+static void catch_up(App *app, Targets *targets)
+{
+    if (targets->workspace == app->workspace)
+        return;
+    g_autoptr(GPtrArray) now = g_ptr_array_new();
+    EACH (Finding, finding, targets->findings) {
+        Finding *same = review_counterpart(app->workspace->review, targets->workspace->review, finding);
+        if (!same) {
+            app_flash(app, ROLE_WARN,
+                      "Saved, but that finding is no longer loaded: this shows if it comes back.");
+            return;
+        }
+        g_ptr_array_add(now, same);
+    }
+    g_ptr_array_unref(targets->findings);
+    targets->findings = g_steal_pointer(&now);
+    workspace_unref(targets->workspace);
+    targets->workspace = workspace_ref(app->workspace);
+}
+
 static bool save_remarks(App *app, const Targets *targets, GArray *remarks)
 {
     g_autoptr(GError) error = NULL;
@@ -65,8 +86,9 @@ static bool save_remarks(App *app, const Targets *targets, GArray *remarks)
     return app_saved(app, targets->workspace, step, error);
 }
 
-static bool set_on_all(App *app, const Targets *targets, const char *name, const char *value)
+static bool set_on_all(App *app, Targets *targets, const char *name, const char *value)
 {
+    catch_up(app, targets);
     g_autoptr(GArray) remarks = remarks_new();
     EACH (Finding, finding, targets->findings)
         remarks_add(remarks, finding, name, value);
@@ -76,8 +98,8 @@ static bool set_on_all(App *app, const Targets *targets, const char *name, const
 static void go_on(App *app, const Targets *targets, const char *what)
 {
     guint count = targets->findings->len;
-    if (count > 1)
-        app_flash(app, ROLE_GOOD, "%u findings: %s. %s undoes it.", count, what,
+    if (count > 1 || targets->findings->pdata[0] != app->findings->selected)
+        app_flash(app, ROLE_GOOD, "%u finding%s: %s. %s undoes it.", count, plural(count), what,
                   action_key(app, "undo").text);
     findings_clear_selection(app);
     if (app->progress.total && app->progress.triaged == app->progress.total)
@@ -89,7 +111,13 @@ static void go_on(App *app, const Targets *targets, const char *what)
 void judge_finding(App *app, int status)
 {
     g_autoptr(Targets) targets = find_targets(app);
-    if (targets && set_on_all(app, targets, SET_STATUS, status ? STATUS_NAMES[status] : NULL) && status)
+    const Finding *only = targets && targets->findings->len == 1 ? targets->findings->pdata[0] : NULL;
+    if (only && subject_value(only->subject, SET_MERGED))
+        app_flash(app, ROLE_WARN, "It is merged, so the other finding's verdict counts. %s parts them.",
+                  action_key(app, "merge").text);
+    else if (only && !status && only->origin->kind == ORIGIN_PERSON)
+        set_on_all(app, targets, SET_ADDED, NULL);
+    else if (targets && set_on_all(app, targets, SET_STATUS, status ? STATUS_NAMES[status] : NULL) && status)
         go_on(app, targets, STATUS_NAMES[status]);
 }
 
@@ -124,7 +152,25 @@ void write_note(App *app, G_GNUC_UNUSED int unused)
                                       .closure = closure_of(targets)});
 }
 
-static bool accept_addition(App *app, const char *const values[FIELD_COUNT], gpointer data)
+static const char *object_to_place(App *app, Field field, const char *const values[FIELD_COUNT])
+{
+    Review *review = app->workspace->review;
+    const char *path = review->places.diff && (field == FIELD_FILE || field == FIELD_LINE)
+                           ? places_find(&review->places, values[FIELD_FILE], MATCH_WRITTEN)
+                           : NULL;
+    const Content *content = path ? review_content(review, path) : NULL;
+    if (content && field == FIELD_FILE)
+        return content->kind == CONTENT_ABSENT && !diff_change(review->places.diff, path)
+                   ? "is not in this revision"
+                   : NULL;
+    return content && content->kind == CONTENT_TEXT &&
+                   g_ascii_strtoull(values[FIELD_LINE], NULL, 10) > MAX(content->lines, 1)
+               ? "is past the end of the file"
+               : NULL;
+}
+
+static bool accept_addition(App *app, const char *const values[FIELD_COUNT], G_GNUC_UNUSED unsigned changed,
+                            gpointer data)
 {
     const Targets *targets = data;
     if (str_blank(values[FIELD_SEVERITY]) || str_blank(values[FIELD_FILE]) || str_blank(values[FIELD_LINE]) ||
@@ -155,6 +201,7 @@ void add_finding(App *app, G_GNUC_UNUSED int unused)
     form_open(app, (FormSpec){.title = "Add a finding",
                               .first = FIELD_TITLE,
                               .accept = accept_addition,
+                              .object = object_to_place,
                               .closure = closure_of(targets_new(app, g_ptr_array_new())),
                               .values = {[FIELD_SEVERITY] = "P2",
                                          [FIELD_FILE] = place.path,
@@ -162,13 +209,14 @@ void add_finding(App *app, G_GNUC_UNUSED int unused)
                                          [FIELD_TITLE] = lenses_question(app)}});
 }
 
-static bool accept_edits(App *app, const char *const values[FIELD_COUNT], gpointer data)
+static bool accept_edits(App *app, const char *const values[FIELD_COUNT], unsigned changed, gpointer data)
 {
-    const Targets *targets = data;
+    Targets *targets = data;
+    catch_up(app, targets);
     Finding *finding = targets->findings->pdata[0];
     g_autoptr(GArray) remarks = remarks_new();
     for (Field field = 0; field < FIELD_COUNT; field++)
-        if (!g_str_equal(values[field], str_or(finding_text(finding, field), "")))
+        if (changed & 1U << field)
             remarks_add(remarks, finding, FIELDS[field].key,
                         g_str_equal(values[field], str_or(finding_said(finding, field), "")) ? NULL
                                                                                              : values[field]);
@@ -185,7 +233,7 @@ static void check_value(App *app, const char *text, gpointer data)
 
 static bool accept_value(App *app, const char *text, gpointer data)
 {
-    const Targets *targets = data;
+    Targets *targets = data;
     check_value(app, text, data);
     return !field_complaint(targets->field, text) &&
            set_on_all(app, targets, FIELDS[targets->field].key, text);
@@ -220,6 +268,7 @@ void edit_finding(App *app, G_GNUC_UNUSED int unused)
         FormSpec spec = {.title = "Edit the finding",
                          .first = FIELD_TITLE,
                          .accept = accept_edits,
+                         .object = object_to_place,
                          .closure = closure_of(targets)};
         for (Field field = FIELD_COUNT; field-- > 0;) {
             spec.values[field] = finding_text(finding, field);
@@ -265,7 +314,7 @@ static void list_finding(Page *page, const char *symbol, Finding *finding)
 void merge_duplicates(App *app, G_GNUC_UNUSED int unused)
 {
     g_autoptr(Targets) targets = find_targets(app);
-    Finding *kept = app->findings->selected;
+    Finding *kept = findings_current(app);
     if (!targets || !kept)
         return;
     if (!finding_needs_triage(kept)) {

@@ -30,6 +30,12 @@ void dialog_handle(App *app, const Input *input)
     top->type->handle(app, top->state, input);
 }
 
+bool dialog_takes_text(const App *app)
+{
+    return app->dialogs->len &&
+           ((const Dialog *)app->dialogs->pdata[app->dialogs->len - 1])->type->takes_text;
+}
+
 void dialogs_draw(App *app, Rect screen)
 {
     EACH (const Dialog, dialog, app->dialogs)

@@ -8,12 +8,14 @@ typedef struct {
     void (*draw)(App *app, gpointer state, Rect screen);
     void (*handle)(App *app, gpointer state, const Input *input);
     GDestroyNotify free;
+    bool takes_text;
 } DialogType;
 
 void dialog_open(App *app, const DialogType *type, gpointer state);
 void dialog_close(App *app, gpointer state);
 void dialog_free(gpointer dialog);
 void dialog_handle(App *app, const Input *input);
+bool dialog_takes_text(const App *app);
 void dialogs_draw(App *app, Rect screen);
 
 /* A box in the middle, at most this large inside, with `keys` in the footer. Returns its inside. */

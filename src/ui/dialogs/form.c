@@ -7,21 +7,43 @@ enum { FORM_WIDTH = 110, LABEL_WIDTH = 13, ORIGINAL_ROWS = 3 };
 typedef struct {
     FormSpec spec;
     char *title;
-    char *originals[FIELD_COUNT];
+    char *originals[FIELD_COUNT], *first_values[FIELD_COUNT];
+    const char *complaints[FIELD_COUNT];
     Entry entries[FIELD_COUNT];
     Field field;
 } Form;
+
+static unsigned read_values(const char **values, const Form *form)
+{
+    unsigned changed = 0;
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        values[field] = form->entries[field].text->str;
+        changed |= (unsigned)!g_str_equal(values[field], form->first_values[field]) << field;
+    }
+    return changed;
+}
+
+static void check(App *app, Form *form)
+{
+    const char *values[FIELD_COUNT];
+    read_values(values, form);
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        form->complaints[field] = field_complaint(field, values[field]);
+        if (!form->complaints[field] && !str_blank(values[field]))
+            form->complaints[field] = form->spec.object(app, field, values);
+    }
+}
 
 /* A wrong value cannot be saved. A missing one can, and blocks the export instead. */
 static bool is_wrong(const Form *form, Field field)
 {
     const char *text = form->entries[field].text->str;
-    return !str_blank(text) && g_strcmp0(text, form->originals[field]) != 0 && field_complaint(field, text);
+    return !str_blank(text) && g_strcmp0(text, form->originals[field]) != 0 && form->complaints[field];
 }
 
 static void draw_field(const Form *form, Pen *pen, Field field)
 {
-    const char *text = form->entries[field].text->str, *complaint = field_complaint(field, text);
+    const char *text = form->entries[field].text->str, *complaint = form->complaints[field];
     if (field == form->field)
         pen->base = style_of(ROLE_SELECTION_IDLE);
     int value_column = pen->x + LABEL_WIDTH;
@@ -41,9 +63,10 @@ static void draw_field(const Form *form, Pen *pen, Field field)
     }
 }
 
-static void draw(G_GNUC_UNUSED App *app, gpointer state, Rect screen)
+static void draw(App *app, gpointer state, Rect screen)
 {
-    const Form *form = state;
+    Form *form = state;
+    check(app, form);
     Rect area = dialog_box(screen, FIELD_COUNT + 1 + ORIGINAL_ROWS, FORM_WIDTH, form->title,
                            "tab/up/down field, ctrl-o $EDITOR, enter save, esc cancel");
     int scroll = MAX((int)form->field + 1 - area.height, 0);
@@ -53,6 +76,9 @@ static void draw(G_GNUC_UNUSED App *app, gpointer state, Rect screen)
     }
     g_autoptr(Page) page = page_new();
     page->label_width = LABEL_WIDTH - 1;
+    page_line(page, ROLE_MUTED,
+              form->field == FIELD_ATTRIBUTED ? "true, or false if the defect is older than the slice"
+                                              : NULL);
     page_field(page, "Source said", ROLE_CLAIM, form->originals[form->field]);
     Rect below = {area.top + FIELD_COUNT + 1, area.left + 1, MAX(area.height - FIELD_COUNT - 1, 0),
                   MAX(area.width - 2, 0)};
@@ -62,15 +88,16 @@ static void draw(G_GNUC_UNUSED App *app, gpointer state, Rect screen)
 static void save(App *app, Form *form)
 {
     const char *values[FIELD_COUNT];
+    unsigned changed = read_values(values, form);
+    check(app, form);
     for (Field field = 0; field < FIELD_COUNT; field++) {
-        values[field] = form->entries[field].text->str;
         if (is_wrong(form, field)) {
             form->field = field;
-            app_flash(app, ROLE_BAD, "%s %s.", FIELDS[field].label, field_complaint(field, values[field]));
+            app_flash(app, ROLE_BAD, "%s %s.", FIELDS[field].label, form->complaints[field]);
             return;
         }
     }
-    if (form->spec.accept(app, values, form->spec.closure.data))
+    if (form->spec.accept(app, values, changed, form->spec.closure.data))
         dialog_close(app, form);
 }
 
@@ -96,6 +123,7 @@ static void free_form(gpointer state)
     for (Field field = 0; field < FIELD_COUNT; field++) {
         entry_clear(&form->entries[field]);
         g_free(form->originals[field]);
+        g_free(form->first_values[field]);
     }
     g_free(form->title);
     g_free(form);
@@ -103,12 +131,13 @@ static void free_form(gpointer state)
 
 void form_open(App *app, FormSpec spec)
 {
-    static const DialogType type = {.draw = draw, .handle = handle, .free = free_form};
+    static const DialogType type = {.draw = draw, .handle = handle, .free = free_form, .takes_text = true};
     Form *form = g_new(Form, 1);
     *form = (Form){.spec = spec, .title = g_strdup(spec.title), .field = spec.first};
     for (Field field = 0; field < FIELD_COUNT; field++) {
         entry_set(&form->entries[field], spec.values[field]);
         form->originals[field] = g_strdup(spec.originals[field]);
+        form->first_values[field] = g_strdup(form->entries[field].text->str);
     }
     dialog_open(app, &type, form);
 }

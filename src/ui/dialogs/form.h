@@ -8,7 +8,10 @@ typedef struct {
     const char *values[FIELD_COUNT];
     const char *originals[FIELD_COUNT]; /* the source's, shown beside a value that differs */
     Field first;                        /* to have the cursor */
-    bool (*accept)(App *app, const char *const values[FIELD_COUNT], gpointer data); /* false keeps it open */
+    /* `changed` has a bit for each field that was edited. False keeps it open. */
+    bool (*accept)(App *app, const char *const values[FIELD_COUNT], unsigned changed, gpointer data);
+    /* Why a value that is well formed cannot be right, or NULL. */
+    const char *(*object)(App *app, Field field, const char *const values[FIELD_COUNT]);
     Closure closure;
 } FormSpec;
 

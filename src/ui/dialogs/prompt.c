@@ -50,7 +50,7 @@ static void free_prompt(gpointer state)
 
 void prompt_open(App *app, PromptSpec spec)
 {
-    static const DialogType type = {.draw = draw, .handle = handle, .free = free_prompt};
+    static const DialogType type = {.draw = draw, .handle = handle, .free = free_prompt, .takes_text = true};
     Prompt *prompt = g_new(Prompt, 1);
     *prompt =
         (Prompt){.spec = spec, .label = g_strdup(spec.label), .first_text = g_strdup(str_or(spec.text, ""))};

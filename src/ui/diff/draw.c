@@ -97,7 +97,7 @@ static void draw_side(const Frame *frame, Pen *pen, const Row *row, Side side)
     }
     if (length == LIMIT_LINE_BYTES && !row->continued)
         pen_put_right(pen, ROLE_WARN, " [cut at 2 MiB; highlighting skipped]", 10);
-    else if (partner && too_long && !row->continued && !frame->reader->reading->wrap)
+    else if (partner && length > LONGEST_COMPARED_LINE && !row->continued && !frame->reader->reading->wrap)
         pen_put_right(pen, ROLE_WARN, " [long line: highlighting skipped]", 10);
     pen->column = 0;
     pen->skip = frame->reader->reading->wrap ? 0 : frame->reader->shift;
@@ -226,7 +226,7 @@ void reader_draw_title(Reader *reader, Pen *pen, const char *label)
     }
     if (change)
         pen_printf(pen, ROLE_MUTED, " file %u of %u ", change->index + 1, reader->diff->changes->len);
-    else if (file->new->kind == CONTENT_TEXT && !file->edits->len)
+    else if (file->new->kind == CONTENT_TEXT && !file->edits->len && !reader->diff->lacks_old_side)
         pen_put(pen, ROLE_MUTED, " unchanged ");
     pen_put(pen, ROLE_WARN, reader->reading->ignore_space ? " white space hidden " : "");
 }

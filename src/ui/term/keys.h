@@ -30,7 +30,8 @@ typedef enum {
 typedef struct {
     gunichar key;
     bool pasted; /* it is text, and must never act as a command */
-    int y, x;    /* of the mouse */
+    bool alt;
+    int y, x; /* of the mouse */
 } Input;
 
 /* "j", "ctrl-d", "enter"; PRESS_NONE for anything else. */

@@ -177,21 +177,44 @@ static gunichar translate(wint_t code, Input *input)
     }
 }
 
-/* The tail of a sequence that curses does not know, such as ESC [ 1 ; 9 A, must not act as the key `1`. */
-static bool swallow_sequence(void)
+/* What comes at once after ESC is an Alt chord, or a sequence that curses does not know, such as ESC [ 1 ; 9
+ * A, whose tail must not act as the key `1`. */
+static wint_t read_escaped(Input *input)
 {
     wint_t next;
     int kind = get_wch(&next);
     if (kind == OK && (next == '[' || next == 'O')) {
         while (get_wch(&next) == OK && next >= ' ' && next < '@') {
         }
-        return true;
+        return PRESS_NONE;
     }
-    if (kind == OK)
+    input->alt = kind == OK && next >= ' ';
+    if (kind == OK && !input->alt)
         unget_wch((wchar_t)next);
-    else if (kind != ERR)
+    else if (kind == KEY_CODE_YES)
         ungetch((int)next);
-    return false;
+    return input->alt ? next : PRESS_ESCAPE;
+}
+
+/* In the C locale, curses would drop what is typed beyond ASCII. Terminals send that as UTF-8. */
+static int read_key(wint_t *code)
+{
+    if (g_get_charset(NULL))
+        return get_wch(code);
+    int first = getch();
+    *code = (wint_t)first;
+    if (first < 0xC0 || first > 0xFF)
+        return first == ERR ? ERR : first > 0xFF ? KEY_CODE_YES : OK;
+    char bytes[5] = {(char)first};
+    for (int i = 1, next; i < MIN(g_utf8_skip[first], 4) && (next = getch()) != ERR; i++) {
+        if ((next & ~0x3F) != 0x80) {
+            ungetch(next);
+            break;
+        }
+        bytes[i] = (char)next;
+    }
+    *code = g_utf8_validate(bytes, -1, NULL) ? g_utf8_get_char(bytes) : (wint_t)first;
+    return OK;
 }
 
 bool terminal_read(Input *input)
@@ -199,13 +222,15 @@ bool terminal_read(Input *input)
     wint_t code;
     /* Reading would send a half-made frame if the window counted as changed. */
     untouchwin(stdscr);
-    int kind = get_wch(&code);
+    int kind = read_key(&code);
     if (kind == ERR)
         return false;
     *input = (Input){.pasted = terminal.pasting};
     if (kind == KEY_CODE_YES)
         input->key = translate(code, input);
-    else if (code != PRESS_ESCAPE || !swallow_sequence())
+    else if (code == PRESS_ESCAPE)
+        input->key = read_escaped(input);
+    else
         input->key = code == '\n' ? PRESS_ENTER : code == '\b' ? PRESS_BACKSPACE : code;
     return true;
 }

@@ -1,4 +1,5 @@
 /* The selected chain, link by link, and its finding beside what the agent claims. */
+#include "ui/actions.h"
 #include "ui/marks.h"
 #include "ui/views/findings.h"
 #include "ui/views/repair.h"
@@ -32,8 +33,7 @@ static void add_word(Page *page, Word word)
         page_put(page, ROLE_MUTED, "Nobody has verified it. Nothing above is a person's word.");
     else
         page_printf(page, word.stale ? ROLE_WARN : mark_status_role(word.status), "%s%s",
-                    REPAIR_STATUS_NAMES[word.status],
-                    word.stale ? ", but stale: its files have changed since." : "");
+                    REPAIR_STATUS_NAMES[word.status], word.stale ? ", stale" : "");
     if (word.note) {
         page_start(page, LINK_TEXT_COLUMN);
         page_printf(page, ROLE_MUTED, "   %-10s", "note");
@@ -45,6 +45,12 @@ static void describe_chain(App *app, Page *page)
 {
     Walk *walk = app->workspace->walk;
     Chain *chain = repair_chain(app);
+    if (chain && walk_word(walk, chain).stale) {
+        g_autofree char *text = g_strdup_printf(
+            "Its files have changed since your word, perhaps only in the worktree. %s renews it.",
+            action_key(app, "repair-renew").text);
+        page_bullet(page, ROLE_WARN, "~", text);
+    }
     for (LinkKind kind = 0; chain && kind < LINK_COUNT; kind++)
         add_link(page, chain, kind, (int)kind == app->repair->link);
     page_gap(page);
@@ -88,7 +94,8 @@ static void describe_finding(App *app, Page *page)
         chain->entry && chain->entry->checks->len ? strings_list(chain->entry->checks, 20) : NULL;
     const char *asked = chain->finding ? finding_text(chain->finding, FIELD_VALIDATION) : NULL;
     page_field(page, "Asked for", asked ? ROLE_TEXT : ROLE_MUTED, str_or(asked, "not known"));
-    page_field(page, "Agent ran", checks ? ROLE_CLAIM : ROLE_MUTED, str_or(checks, "nothing"));
+    page_field(page, "Agent ran", checks ? ROLE_CLAIM : ROLE_MUTED,
+               str_or(checks, chain->entry ? "nothing" : "no repair entry says"));
     page_gap(page);
     if (chain->finding)
         detail_add_fields(page, chain->finding, FIELD_SUMMARY, FIELD_RECOMMENDATION);

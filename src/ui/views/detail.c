@@ -6,11 +6,6 @@
 #include "ui/marks.h"
 #include "ui/views/findings.h"
 
-static Finding *shown_finding(App *app)
-{
-    return app_pane(app, VIEW_FINDINGS, FINDINGS_LIST)->hidden ? NULL : app->findings->selected;
-}
-
 void detail_add_fields(Page *page, Finding *finding, Field first, Field last)
 {
     for (Field field = first; field <= last; field++) {
@@ -26,12 +21,11 @@ static void add_staleness(App *app, Page *page, Finding *finding)
 {
     const Anchor *anchor = subject_anchor(finding->subject);
     bool gone = finding->origin->kind == ORIGIN_GONE;
-    if (!anchor || (!finding_is_stale(finding) && !gone))
+    if (!anchor || !finding_is_by_person(finding) || (!finding_is_stale(finding) && !gone))
         return;
     g_autofree char *text = g_strdup_printf("The code has changed since the verdict. %s renews it.",
                                             action_key(app, "accept").text);
-    page_field(page, gone ? "Gone" : "Stale", ROLE_WARN,
-               gone ? "It is no longer reported. The verdict is kept." : text);
+    page_field(page, gone ? "Gone" : "Stale", ROLE_WARN, gone ? "The verdict is kept." : text);
     g_autofree char *was = str_trim(anchor->code);
     page_field(page, "  was", ROLE_BAD, was);
     g_autoptr(Content) content = finding->path && finding->origin->diff
@@ -48,6 +42,15 @@ static void add_faults(App *app, Page *page, Finding *finding)
     EACH (const Item, item, report_about(app->workspace->report, finding->node))
         page_field(page, item->level == LEVEL_VIOLATION ? "Faulty" : "Warning",
                    item->level == LEVEL_VIOLATION ? ROLE_BAD : ROLE_WARN, item->message);
+    g_autofree char *moved =
+        finding_rests_on_code(finding) && finding->line != finding->said_line
+            ? g_strdup_printf("from line %u: the file has changed since the report.", finding->said_line)
+            : NULL;
+    page_field(page, "Moved", ROLE_WARN, moved);
+    page_field(page, "Stale", ROLE_WARN,
+               finding->said_stale && !finding_is_by_person(finding)
+                   ? "Its source's verdict was about other code."
+                   : NULL);
     page_field(page, "Cut", ROLE_WARN,
                finding->origin->is_cut ? "The ledger cut this text short, and coldread never saw it whole."
                                        : NULL);
@@ -62,7 +65,7 @@ static void add_sarif(App *app, Page *page, const Finding *finding)
     g_autofree char *fixes = sarif_fixes(finding->node);
     page_field(page, "Rule", ROLE_TEXT, rule);
     page_field(page, "Suggests", ROLE_TEXT, fixes);
-    for (guint i = 0; i < view->steps->len; i++) {
+    for (guint i = 0; finding == view->selected && i < view->steps->len; i++) {
         const SarifPlace *step = &g_array_index(view->steps, SarifPlace, i);
         g_autofree char *label = g_strdup_printf("Step %u", i + 1);
         g_autofree char *text = g_strdup_printf("%s%s (%s:%u)", (int)i == view->step ? "▶ " : "",
@@ -117,7 +120,7 @@ static void add_hints(App *app, Page *page, Finding *finding)
     if (finding->said_status && !finding_is_by_person(finding))
         add_hint(app, page, "accept", "accepts the source's %s as your own",
                  STATUS_NAMES[finding->said_status]);
-    if (app->findings->steps && app->findings->steps->len)
+    if (finding == app->findings->selected && app->findings->steps && app->findings->steps->len)
         add_hint(app, page, "next-step", "follows the steps in the code");
     if (chain && chain->entry)
         add_hint(app, page, "to-repair", "walks its repair, which the agent calls \"%s\"",
@@ -155,34 +158,31 @@ static void describe_slice(App *app, Page *page)
 {
     const Workspace *workspace = app->workspace;
     const Slice *slice = workspace->slice;
-    g_autofree char *files =
-        workspace->diff ? g_strdup_printf("%u changed", workspace->diff->changes->len) : NULL;
+    g_autofree char *files = workspace->diff ? g_strdup_printf("%u file%s", workspace->diff->changes->len,
+                                                               plural(workspace->diff->changes->len))
+                                             : NULL;
     page_field(page, "State", ROLE_TEXT, slice ? slice->state->document->name : NULL);
     page_field(page, "Diff", ROLE_TEXT, workspace->range);
-    page_field(page, "Files", ROLE_TEXT, files);
+    page_field(page, "Changed", ROLE_TEXT, files);
     page_field(page, "Executor", ROLE_TEXT, slice ? json_string(slice->state->root, "executor_skill") : NULL);
     page_field(page, "Written", ROLE_TEXT, slice ? json_string(slice->state->root, "executed_at") : NULL);
-    page_gap(page);
-    add_hint(app, page, "next-hunk", "goes to the next hunk, through all the files");
-    add_hint(app, page, "mark-read", "marks the file as read");
-    add_hint(app, page, "add", "adds a finding at the cursor's line");
 }
 
 static void describe(App *app, Page *page)
 {
-    if (shown_finding(app))
-        describe_finding(app, page, shown_finding(app));
+    if (findings_current(app))
+        describe_finding(app, page, findings_current(app));
     else
         describe_slice(app, page);
     guint remarks = count_remarks(app->workspace->review);
     if (remarks)
-        add_hint(app, page, "observations", "shows %u more remark%s from the validator", remarks,
-                 plural(remarks));
+        add_hint(app, page, "observations", "shows the validator's %u remark%s on the slice as a whole",
+                 remarks, plural(remarks));
 }
 
 static void draw_title(App *app, Pen *pen)
 {
-    Finding *finding = shown_finding(app);
+    Finding *finding = findings_current(app);
     if (!finding) {
         pen_put(pen, ROLE_STRONG, app->workspace->slice ? " Slice " : " Review ");
         return;
@@ -216,7 +216,7 @@ static void add_event(Page *page, const Event *event)
 
 void show_history(App *app, G_GNUC_UNUSED int unused)
 {
-    Finding *finding = shown_finding(app);
+    Finding *finding = findings_current(app);
     if (!finding) {
         app_flash(app, ROLE_WARN, "No finding is selected.");
         return;

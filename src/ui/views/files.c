@@ -12,6 +12,8 @@ typedef struct {
 
 typedef struct Tree {
     GArray *nodes;
+    guint read;         /* how many files are marked so */
+    gint64 counted_at;  /* the journal's offset then, or -1 */
     GHashTable *folded; /* folders */
     GHashTable *only;   /* paths, or NULL for all */
     char *followed;     /* the reader's file when the cursor last went with it */
@@ -103,6 +105,7 @@ static void build(App *app)
 {
     Tree *tree = app->findings->tree;
     const char *previous = "";
+    tree->counted_at = -1;
     g_array_set_size(tree->nodes, 0);
     EACH (const Change, change, app->workspace->diff ? app->workspace->diff->changes : NULL) {
         if (tree->only && !g_hash_table_contains(tree->only, change->path))
@@ -219,21 +222,49 @@ static char *copy_path(App *app)
     return node ? g_strndup(node->change->path, node->end) : NULL;
 }
 
+static guint count_read(App *app)
+{
+    Tree *tree = app->findings->tree;
+    const Workspace *workspace = app->workspace;
+    if (tree->counted_at != workspace->store->journal.offset) {
+        g_autoptr(GPtrArray) unread =
+            workspace->store->subjects->len ? triage_unread(workspace->review) : NULL;
+        tree->read = unread && workspace->diff ? workspace->diff->changes->len - unread->len : 0;
+        tree->counted_at = workspace->store->journal.offset;
+    }
+    return tree->read;
+}
+
 static void draw_title(App *app, Pen *pen)
 {
     const Diff *diff = app->workspace->diff;
     pen_put(pen, ROLE_STRONG, " Files ");
-    pen_printf(pen, ROLE_MUTED, "%u changed%s ", diff ? diff->changes->len : 0,
+    pen_printf(pen, ROLE_MUTED, "%u of %u read%s ", count_read(app), diff ? diff->changes->len : 0,
                app->workspace->review->findings->len ? "" : ", no findings");
     pen_put(pen, ROLE_WARN, app->findings->tree->only ? "only one task's " : "");
 }
 
 static void describe_empty(App *app, Page *page)
 {
-    page_line(page, ROLE_MUTED, app->workspace->needs & NEED_GIT ? "No file has changed." : "checking…");
+    page_line(page, ROLE_MUTED,
+              !app->workspace->diff              ? "There is no repository."
+              : app->workspace->needs & NEED_GIT ? "No file has changed."
+                                                 : "checking…");
 }
 
+static const Hint HINTS[] = {{"next-hunk", "hunk"},
+                             {"mark-read", "mark read"},
+                             {"add", "add finding"},
+                             {"files", "findings"},
+                             {"side-by-side", "side by side"},
+                             {"search", "search"},
+                             {"export", "export"},
+                             {"lenses", "lenses"},
+                             {"editor", "$EDITOR"},
+                             {0}};
+
 const PaneType FILES_PANE = {.title = draw_title,
+                             .hints = HINTS,
                              .weight = 5,
                              .stacked_weight = 7,
                              .count = count_nodes,

@@ -1,12 +1,10 @@
-/* The Findings view: its list, and the diff that follows the list. */
+/* The Findings view and its list: order, filter and selection. */
 #include "ui/views/findings.h"
 
 #include "core/review/sarif.h"
 #include "ui/actions.h"
 #include "ui/dialogs/dialog.h"
 #include "ui/marks.h"
-
-enum { MOST_PINS = 300 };
 
 static const char ONLY_CHANGED[] = "is:changed";
 
@@ -18,64 +16,6 @@ static Pane *list_pane(App *app)
 Reader *findings_reader(App *app)
 {
     return app_pane(app, VIEW_FINDINGS, FINDINGS_DIFF)->reader;
-}
-
-static const char *step_path(App *app, const SarifPlace *step)
-{
-    return places_find(&app->workspace->review->places, step->path, MATCH_SUFFIX);
-}
-
-static void pin_finding(App *app, Reader *reader, Finding *finding)
-{
-    bool current = finding == app->findings->selected;
-    if (finding->origin->diff == reader->diff && (current || !finding->origin->predates_diff))
-        reader_pin(
-            reader,
-            (Pin){.side = SIDE_NEW, .line = finding_line(finding), .finding = finding, .current = current});
-    else if (reader->diff == app->workspace->diff && !finding->origin->predates_diff)
-        reader_pin(reader, (Pin){.side = SIDE_NEW,
-                                 .line = review_current_line(app->workspace->review, finding),
-                                 .finding = finding,
-                                 .current = current});
-}
-
-static void add_pins(Reader *reader, gpointer data)
-{
-    App *app = data;
-    const FindingsView *view = app->findings;
-    const char *path = reader->file->path;
-    if (view->selected && str_is(finding_path(view->selected), path))
-        pin_finding(app, reader, view->selected);
-    EACH (Finding, finding, review_in_file(app->workspace->review, path))
-        if (finding != view->selected && reader->pins->len < MOST_PINS && str_is(finding_path(finding), path))
-            pin_finding(app, reader, finding);
-    for (guint i = 0; view->steps && i < view->steps->len; i++) {
-        const SarifPlace *step = &g_array_index(view->steps, SarifPlace, i);
-        if (str_is(step_path(app, step), path))
-            reader_pin(reader, (Pin){.side = SIDE_NEW,
-                                     .line = step->line,
-                                     .text = g_strdup_printf("step %u: %s", i + 1, step->message),
-                                     .current = (int)i == view->step});
-    }
-}
-
-static char *remark_on(Finding *finding)
-{
-    char *why = review_why_unplaced(finding);
-    if (why || !finding->origin->predates_diff)
-        return why;
-    return g_strdup(
-        "This is the file after the repair. What the validator saw is lost, so the line may have moved.");
-}
-
-static void show_selected(App *app)
-{
-    const FindingsView *view = app->findings;
-    Finding *finding = view->selected;
-    Reader *reader = findings_reader(app);
-    g_autofree char *remark = remark_on(finding);
-    reader_open(reader, finding->origin->diff, finding_path(finding), SIDE_NEW, finding_line(finding),
-                remark);
 }
 
 static void read_steps(FindingsView *view)
@@ -112,7 +52,7 @@ static void select_row(App *app, int direction)
     read_steps(view);
     app_pane(app, VIEW_FINDINGS, FINDINGS_DETAIL)->scroll = 0;
     if (view->selected && !list_pane(app)->hidden)
-        show_selected(app);
+        findings_show_selected(app);
     if (!view->read_ahead)
         view->read_ahead = g_idle_add(read_ahead, app);
 }
@@ -147,7 +87,7 @@ void findings_rearrange(App *app, bool reshaped)
     if (reshaped || view->filter || view->order == ORDER_STATUS)
         arrange(app);
     if (reshaped && before && before == view->selected && !list_pane(app)->hidden)
-        show_selected(app);
+        findings_show_selected(app);
     else if (reshaped)
         reader_reflow(findings_reader(app));
 }
@@ -197,7 +137,7 @@ void findings_show_files(App *app, bool files)
     if (files)
         tree_refresh(app);
     else if (app->findings->selected)
-        show_selected(app);
+        findings_show_selected(app);
 }
 
 void findings_go_to(App *app, Finding *finding)
@@ -239,25 +179,15 @@ void findings_next_open(App *app)
     }
 }
 
-static Finding *pinned_under_cursor(App *app)
-{
-    Reader *reader = findings_reader(app);
-    const Row *row = app_focused(app)->reader == reader ? reader_row(reader) : NULL;
-    return row && row->kind == ROW_PIN ? g_array_index(reader->pins, Pin, row->detail).finding : NULL;
-}
-
 GPtrArray *findings_targets(App *app)
 {
     const FindingsView *view = app->findings;
     GPtrArray *targets = g_ptr_array_new();
-    EACH (Finding, finding, g_hash_table_size(view->chosen) ? view->rows : NULL)
+    EACH (Finding, finding, g_hash_table_size(view->chosen) ? app->workspace->review->findings : NULL)
         if (g_hash_table_contains(view->chosen, finding))
             g_ptr_array_add(targets, finding);
-    Finding *one = pinned_under_cursor(app) ? pinned_under_cursor(app)
-                   : list_pane(app)->hidden ? NULL
-                                            : view->selected;
-    if (!targets->len && one)
-        g_ptr_array_add(targets, one);
+    if (!targets->len && findings_current(app))
+        g_ptr_array_add(targets, findings_current(app));
     return targets;
 }
 
@@ -352,29 +282,6 @@ void findings_ask_order(App *app, G_GNUC_UNUSED int unused)
     }
 }
 
-void findings_step(App *app, int direction)
-{
-    FindingsView *view = app->findings;
-    if (!view->steps || !view->steps->len) {
-        app_flash(app, ROLE_MUTED, "This finding has no code flow or related location.");
-        return;
-    }
-    int stops = (int)view->steps->len + 1;
-    view->step = (view->step + 1 + direction + stops) % stops - 1;
-    app_pane(app, VIEW_FINDINGS, FINDINGS_DETAIL)->follows = true;
-    if (view->step < 0) {
-        show_selected(app);
-        return;
-    }
-    const SarifPlace *step = &g_array_index(view->steps, SarifPlace, view->step);
-    g_autofree char *remark =
-        step_path(app, step) ? NULL
-                             : g_strdup_printf("Step %d is in %s, which is not a file of this repository.",
-                                               view->step + 1, str_or(step->uri, "no file"));
-    reader_open(findings_reader(app), app->workspace->diff, step_path(app, step), SIDE_NEW, step->line,
-                remark);
-}
-
 static guint count_rows(App *app)
 {
     return app->findings->rows->len;
@@ -450,36 +357,6 @@ static char *copy_finding(App *app)
     return page_text(page);
 }
 
-static void open_pin(App *app)
-{
-    findings_go_to(app, pinned_under_cursor(app));
-}
-
-static void describe_empty_diff(App *app, Page *page)
-{
-    const Workspace *workspace = app->workspace;
-    const char *remark = findings_reader(app)->remark;
-    page_line(page, remark ? ROLE_WARN : ROLE_MUTED,
-              remark                           ? remark
-              : !workspace->diff               ? "There is no repository, so there is no diff."
-              : !(workspace->needs & NEED_GIT) ? "Asking git what has changed…"
-                                               : "Nothing has changed.");
-    if (!remark && workspace->diff && !workspace->slice && workspace_is_complete(workspace))
-        page_line(page, ROLE_MUTED,
-                  "To review a branch, run: coldread --base main. To look around, run: coldread demo.");
-}
-
-static void draw_diff_title(App *app, Pen *pen)
-{
-    Reader *reader = findings_reader(app);
-    const Slice *slice = app->workspace->slice;
-    bool is_legacy = slice && !slice->state->extended && !app->workspace->inputs.request->base;
-    reader_draw_title(reader, pen,
-                      reader->diff != app->workspace->diff ? "before the repair"
-                      : is_legacy                          ? "against HEAD: legacy state"
-                                                           : NULL);
-}
-
 static const PaneType LIST_PANE = {.title = draw_list_title,
                                    .weight = 2,
                                    .stacked_weight = 6,
@@ -490,12 +367,6 @@ static const PaneType LIST_PANE = {.title = draw_list_title,
                                    .shrinks = true,
                                    .page = describe_empty_list,
                                    .copy = copy_finding};
-static const PaneType DIFF_PANE = {.title = draw_diff_title,
-                                   .on_right = true,
-                                   .weight = 2,
-                                   .stacked_weight = 9,
-                                   .page = describe_empty_diff,
-                                   .open = open_pin};
 
 static void start(App *app)
 {
@@ -507,7 +378,7 @@ static void start(App *app)
                          .tree = tree_new(),
                          .lenses = lens_panel_new()};
     app->findings = g_memdup2(&view, sizeof view);
-    app_pane(app, VIEW_FINDINGS, FINDINGS_DIFF)->reader = reader_new(&app->reading, add_pins, app);
+    app_pane(app, VIEW_FINDINGS, FINDINGS_DIFF)->reader = reader_new(&app->reading, findings_add_pins, app);
     app_pane(app, VIEW_FINDINGS, FINDINGS_FILES)->hidden = true;
     app_pane(app, VIEW_FINDINGS, FINDINGS_LENSES)->hidden = true;
 }
@@ -550,11 +421,11 @@ static void refresh(App *app, const Workspace *earlier)
         list_pane(app)->list = (List){0};
     }
     arrange(app);
-    g_autofree char *remark = shows_it && kept == view->selected && kept ? remark_on(kept) : NULL;
+    g_autofree char *remark = shows_it && kept == view->selected && kept ? findings_remark_on(kept) : NULL;
     if (shows_it && kept == view->selected && kept &&
         (g_strcmp0(remark, reader->remark) != 0 || g_strcmp0(finding_path(kept), finding_path(before)) != 0 ||
          finding_line(kept) != finding_line(before)))
-        show_selected(app);
+        findings_show_selected(app);
 
     bool has_findings = workspace->review->findings->len > 0;
     if (!earlier || has_findings != (earlier->review->findings->len > 0))
@@ -580,7 +451,7 @@ static void stop(App *app)
 
 const ViewType FINDINGS_VIEW = {
     .name = "Findings",
-    .panes = {&LIST_PANE, &FILES_PANE, &DIFF_PANE, &DETAIL_PANE, &LENSES_PANE},
+    .panes = {&LIST_PANE, &FILES_PANE, &FINDINGS_DIFF_PANE, &DETAIL_PANE, &LENSES_PANE},
     .left_percent = 42,
     .hints = (const Hint[]){{"confirm", "confirm"},
                             {"refute", "refute"},

@@ -21,7 +21,9 @@ typedef struct FindingsView {
     struct LensPanel *lenses;
 } FindingsView;
 
-/* The selected findings; else the one whose pin has the cursor; else the one in the list. */
+/* The one whose pin has the cursor, else the one in the list, else NULL. */
+Finding *findings_current(App *app);
+/* The selected findings, else that one. */
 GPtrArray *findings_targets(App *app);
 void findings_clear_selection(App *app);
 void findings_next_open(App *app);
@@ -30,7 +32,13 @@ Reader *findings_reader(App *app);
 /* Shows the list, or the file tree in its place. */
 void findings_show_files(App *app, bool files);
 
-extern const PaneType FILES_PANE, DETAIL_PANE, LENSES_PANE;
+/* Opens the selected finding's file at its line. */
+void findings_show_selected(App *app);
+/* What to say above its code, or NULL. */
+char *findings_remark_on(Finding *finding);
+void findings_add_pins(Reader *reader, gpointer data);
+
+extern const PaneType FINDINGS_DIFF_PANE, FILES_PANE, DETAIL_PANE, LENSES_PANE;
 
 struct Tree *tree_new(void);
 void tree_free(struct Tree *tree);

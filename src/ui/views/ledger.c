@@ -46,6 +46,7 @@ static void sort_runs(App *app, const char *selected_path)
         view->sorted_until =
             diagnosis.deadline >= now ? MIN(view->sorted_until, diagnosis.deadline) : view->sorted_until;
     }
+    view->urgent = ranks[HOLDS_UP_OTHERS]->len + ranks[NEEDS_ATTENTION]->len;
     g_ptr_array_set_size(view->runs, 0);
     for (int rank = 0; rank < RANKS; rank++) {
         g_ptr_array_sort(ranks[rank], newest_first);
@@ -110,6 +111,15 @@ static void draw_run(App *app, Pen *pen, guint index)
     pen_put_right(pen, ROLE_MUTED, quiet, 30);
     pen_put_right(pen, role, state, 8);
     pen_put(pen, ROLE_TEXT, run->id);
+}
+
+static void draw_runs_title(App *app, Pen *pen)
+{
+    guint count = count_runs(app), urgent = app->ledger->urgent;
+    pen_put(pen, ROLE_STRONG, " Runs ");
+    pen_printf(pen, ROLE_MUTED, "%u ", count);
+    if (urgent)
+        pen_printf(pen, ROLE_BAD, "· %u need%s attention ", urgent, urgent == 1 ? "s" : "");
 }
 
 static bool run_matches(App *app, guint index, const Needle *needle)
@@ -262,9 +272,9 @@ const ViewType LEDGER_VIEW = {
     .name = "Ledger",
     .panes =
         {
-            &(const PaneType){.name = "Runs",
+            &(const PaneType){.title = draw_runs_title,
                               .weight = 3,
-                              .stacked_weight = 4,
+                              .stacked_weight = 5,
                               .count = count_runs,
                               .row = draw_run,
                               .select = select_run,
@@ -276,18 +286,19 @@ const ViewType LEDGER_VIEW = {
             &(const PaneType){.title = diagnosis_draw_title,
                               .on_right = true,
                               .weight = 3,
-                              .stacked_weight = 13,
+                              .stacked_weight = 12,
                               .page = diagnosis_describe,
                               .copy = diagnosis_copy_call},
             &(const PaneType){.title = draw_timeline_title,
                               .on_right = true,
                               .weight = 2,
-                              .stacked_weight = 3,
+                              .stacked_weight = 4,
                               .count = count_moments,
                               .row = draw_moment,
                               .open = open_moment,
                               .copy = moment_json},
             &(const PaneType){.name = "Slices",
+                              .is_minor = true,
                               .weight = 1,
                               .stacked_weight = 2,
                               .count = count_states,

@@ -6,6 +6,7 @@
 
 typedef struct LedgerView {
     GPtrArray *runs; /* those that need attention first */
+    guint urgent;    /* how many those are */
     const Run *selected;
     char *wanted;         /* the ledger to select when they are next sorted */
     bool complete;        /* all runs had been read */

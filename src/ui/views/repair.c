@@ -331,6 +331,15 @@ void repair_judge(App *app, int status)
     }
 }
 
+void repair_renew(App *app, G_GNUC_UNUSED int unused)
+{
+    Chain *chain = chain_to_judge(app);
+    if (chain && walk_word(app->workspace->walk, chain).stale)
+        repair_judge(app, (int)walk_word(app->workspace->walk, chain).status);
+    else if (chain)
+        app_flash(app, ROLE_MUTED, "There is no stale word to renew.");
+}
+
 typedef struct {
     Workspace *workspace;
     Chain *chain;
@@ -412,7 +421,7 @@ static void stop(App *app)
 
 static const PaneType LIST_PANE = {.title = draw_list_title,
                                    .weight = 2,
-                                   .stacked_weight = 4,
+                                   .stacked_weight = 5,
                                    .count = count_rows,
                                    .row = draw_row,
                                    .select = select_row,

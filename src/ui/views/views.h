@@ -36,6 +36,7 @@ void repair_go_to(App *app, Chain *chain);
 void repair_from_finding(App *app, int unused);
 void repair_to_finding(App *app, int unused);
 void repair_judge(App *app, int status);
+void repair_renew(App *app, int unused);
 void repair_note(App *app, int unused);
 void repair_step(App *app, int direction);
 void repair_toggle_whole(App *app, int unused);

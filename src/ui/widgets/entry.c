@@ -35,6 +35,12 @@ static gsize word_start(const Entry *entry)
     return at;
 }
 
+static gsize word_end(const Entry *entry)
+{
+    gsize at = entry->cursor + strspn(entry->text->str + entry->cursor, " ");
+    return at + strcspn(entry->text->str + at, " ");
+}
+
 static void erase_between(Entry *entry, gsize start, gsize end)
 {
     g_string_erase(entry->text, (gssize)start, (gssize)(end - start));
@@ -54,6 +60,14 @@ bool entry_handle(Entry *entry, const Input *input)
 {
     if (input->pasted) {
         insert(entry, input->key == PRESS_ENTER || input->key == PRESS_TAB ? ' ' : input->key);
+        return true;
+    }
+    if (input->alt) {
+        entry->cursor = input->key == 'b'   ? word_start(entry)
+                        : input->key == 'f' ? word_end(entry)
+                                            : entry->cursor;
+        if (input->key == PRESS_BACKSPACE)
+            erase_between(entry, word_start(entry), entry->cursor);
         return true;
     }
     switch (input->key) {

@@ -1,0 +1,154 @@
+#include "core/review/drift.h"
+
+#include "core/base/strings.h"
+#include "core/store/vault.h"
+
+#define SET_BLOB "blob"
+#define SET_SHA256 "sha256"
+
+/* The repository when a findings file was first read. */
+typedef struct {
+    ObjectId commit;
+    Snapshot *dirt;
+    GHashTable *bytes; /* of each uncommitted file that has a finding */
+} Baseline;
+
+static bool can_drift(const Finding *finding)
+{
+    return finding_rests_on_code(finding) && finding->path && finding->said_line;
+}
+
+/* A report that was written again is a new scan, even if its bytes are the same. */
+static Key scan_key(const Finding *finding)
+{
+    const Document *report = finding->origin->document;
+    return KEY_OF("scanned", report->path, key_from_number((guint64)report->stamp.modified).hex,
+                  finding->said[FIELD_FILE]);
+}
+
+static Content *recall(Review *review, const Key *scan)
+{
+    const Subject *subject = store_find(review->store, scan->hex);
+    ObjectId blob;
+    if (!object_id_parse(&blob, subject_value(subject, SET_BLOB)))
+        return NULL;
+    const char *sha256 = subject_value(subject, SET_SHA256);
+    g_autofree char *vault = vault_directory(review->store->journal.directory, "");
+    GBytes *bytes =
+        sha256 ? vault_read(vault, sha256) : repo_blob(review->places.diff->sources->repo, &blob, NULL);
+    return bytes ? content_new(bytes, MODE_UNKNOWN, &blob) : NULL;
+}
+
+/* `watched` is the content that `report` was first seen with; both may be NULL. What the store has is older.
+ */
+static void carry(Review *review, const char *path, const Document *report, Content *watched)
+{
+    g_autoptr(GHashTable) edits_by_scan =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    EACH (Finding, finding, review_in_file(review, path)) {
+        if (!can_drift(finding))
+            continue;
+        Key scan = scan_key(finding);
+        if (!g_hash_table_contains(review->scanned, scan.hex)) {
+            Content *scanned = recall(review, &scan);
+            scanned = scanned || finding->origin->document != report ? scanned : content_ref(watched);
+            if (!scanned)
+                continue;
+            g_hash_table_insert(review->scanned, g_strdup(scan.hex), scanned);
+            const Content *now = review_content(review, path);
+            if (now->kind == CONTENT_TEXT && scanned->kind == CONTENT_TEXT)
+                g_hash_table_insert(edits_by_scan, g_strdup(scan.hex), edits_between(scanned, now, false));
+        }
+        const GArray *edits = g_hash_table_lookup(edits_by_scan, scan.hex);
+        if (edits && finding->line == finding->said_line)
+            finding->line = edits_carry(edits, finding->said_line, NULL);
+    }
+}
+
+void drift_recall(Review *review, const char *file_name)
+{
+    carry(review, file_name, NULL, NULL);
+}
+
+bool drift_record(Draft *draft, Review *review, const Finding *finding, Content *now, GError **error)
+{
+    if (!can_drift(finding) || !finding->origin->document->stamp.modified || review->store->read_only)
+        return true;
+    Key scan = scan_key(finding);
+    Content *scanned = g_hash_table_lookup(review->scanned, scan.hex);
+    scanned = scanned ? scanned : now;
+    if (scanned->kind != CONTENT_TEXT || !subject_is_empty(store_find(review->store, scan.hex)))
+        return true;
+    draft_set(draft, scan.hex, SET_BLOB, content_id(scanned), NULL);
+    if (repo_has_object(review->places.diff->sources->repo, &scanned->blob))
+        return true;
+    Sha256 hash = digest_bytes(scanned->bytes);
+    g_autofree char *vault = vault_directory(review->store->journal.directory, "");
+    draft_set(draft, scan.hex, SET_SHA256, hash.hex, NULL);
+    return vault_has(vault, hash.hex) || vault_write(vault, hash.hex, scanned->bytes, error);
+}
+
+static void clear_baseline(gpointer data)
+{
+    Baseline *baseline = data;
+    snapshot_unref(baseline->dirt);
+    g_hash_table_unref(baseline->bytes);
+}
+
+static void baseline_unref(gpointer baseline)
+{
+    g_atomic_rc_box_release_full(baseline, clear_baseline);
+}
+
+static Baseline *take_baseline(Review *review)
+{
+    const Version *now = &review->places.diff->new;
+    Baseline *baseline = g_atomic_rc_box_new(Baseline);
+    *baseline = (Baseline){
+        .commit = now->commit,
+        .dirt = snapshot_ref((Snapshot *)now->dirt),
+        .bytes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_bytes_unref)};
+    EACH (const Dirt, dirt, now->dirt ? now->dirt->entries : NULL)
+        if (review_in_file(review, dirt->path) && review_content(review, dirt->path)->kind == CONTENT_TEXT)
+            g_hash_table_insert(baseline->bytes, (char *)dirt->path,
+                                g_bytes_ref(review_content(review, dirt->path)->bytes));
+    return baseline;
+}
+
+/* The file as the baseline had it, or NULL if it has not changed since. */
+static Content *earlier_content(const Diff *diff, const Baseline *baseline, const char *path)
+{
+    Repo *repo = diff->sources->repo;
+    const Dirt *dirt = snapshot_find(baseline->dirt, path);
+    TreeEntry then = {0}, now = {0};
+    if (!dirt && !g_str_equal(baseline->commit.hex, diff->new.commit.hex)) {
+        repo_entry(&then, repo, &baseline->commit, path);
+        repo_entry(&now, repo, &diff->new.commit, path);
+    }
+    if (dirt_equal(dirt, snapshot_find(diff->new.dirt, path)) && g_str_equal(then.id.hex, now.id.hex))
+        return NULL;
+    GBytes *bytes = g_hash_table_lookup(baseline->bytes, path);
+    return bytes  ? content_new(g_bytes_ref(bytes), MODE_UNKNOWN, NULL)
+           : dirt ? NULL
+                  : commit_content(repo, &baseline->commit, path);
+}
+
+GHashTable *drift_watch(Review *review, GHashTable *baselines)
+{
+    GHashTable *kept = g_hash_table_new_full(NULL, NULL, (GDestroyNotify)document_unref, baseline_unref);
+    EACH (const Origin, origin, review->places.diff ? review->origins : NULL) {
+        if ((origin->kind != ORIGIN_FILE && origin->kind != ORIGIN_SARIF) ||
+            g_hash_table_contains(kept, origin->document))
+            continue;
+        Baseline *baseline = baselines ? g_hash_table_lookup(baselines, origin->document) : NULL;
+        g_hash_table_insert(kept, document_ref(origin->document),
+                            baseline ? g_atomic_rc_box_acquire(baseline) : take_baseline(review));
+        g_autoptr(GPtrArray) paths = baseline ? set_difference(review->by_file, NULL) : NULL;
+        EACH (const char, path, paths) {
+            g_autoptr(Content) watched = earlier_content(review->places.diff, baseline, path);
+            if (watched)
+                carry(review, path, origin->document, watched);
+        }
+    }
+    return kept;
+}
