@@ -5,6 +5,7 @@
 #include <glib/gstdio.h>
 #include <locale.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 MockProject *project;
 char *sandbox;
@@ -119,6 +120,7 @@ const char *fixture(const char *name)
 void put_bytes(const char *path, const char *bytes, gsize size)
 {
     g_mkdir_with_parents(defer(g_path_get_dirname(path), g_free), 0755);
+    (void)!truncate(path, 0); /* which GLib 2.74 leaves out */
     assert_true(g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE,
                                          g_str_has_prefix(bytes, "#!") ? 0755 : 0644, NULL));
 }

@@ -21,6 +21,7 @@
     int main(void)                                                                                           \
     {                                                                                                        \
         const struct CMUnitTest tests[] = {__VA_ARGS__};                                                     \
+        cmocka_set_test_filter(g_getenv("COLDREAD_TEST"));                                                   \
         return cmocka_run_group_tests(tests, NULL, NULL);                                                    \
     }
 

@@ -34,7 +34,7 @@ static void take_terminal(gpointer name)
 
 static bool has_spoken(G_GNUC_UNUSED const char *unused)
 {
-    return screen->sent->len > 0;
+    return was_sent("\033[?2004h") || was_sent("\n");
 }
 
 Screen *screen_open(int columns, int rows, const char *const *argv)
@@ -55,15 +55,20 @@ Screen *screen_open(int columns, int rows, const char *const *argv)
     return screen;
 }
 
-bool pump(int milliseconds)
+void drain(int milliseconds)
 {
     char bytes[1 << 14];
-    gsize before = screen->sent->len;
+    struct pollfd waiting = {.fd = screen->terminal, .events = POLLIN};
     for (ssize_t count;
-         poll(&(struct pollfd){.fd = screen->terminal, .events = POLLIN}, 1, milliseconds) > 0 &&
-         (count = read(screen->terminal, bytes, sizeof bytes)) > 0;
+         poll(&waiting, 1, milliseconds) > 0 && (count = read(screen->terminal, bytes, sizeof bytes)) > 0;
          milliseconds = 3)
         g_string_append_len(screen->sent, bytes, count);
+}
+
+bool pump(int milliseconds)
+{
+    gsize before = screen->sent->len;
+    drain(milliseconds);
     vterm_input_write(screen->emulator, screen->sent->str + before, screen->sent->len - before);
     return screen->sent->len > before;
 }
@@ -83,7 +88,7 @@ void escape(const char *gone)
 void resize(int columns, int rows)
 {
     /* A new emulator: libvterm 0.1 aborts when one shrinks in the middle of a frame. The console repaints. */
-    pump(0);
+    drain(0);
     vterm_free(screen->emulator);
     screen->emulator = vterm_new(MAX(rows, 50), MAX(columns, 200));
     vterm_set_utf8(screen->emulator, true);
@@ -102,6 +107,11 @@ VTermScreenCell screen_cell(VTermPos position)
     VTermScreenCell cell = {0};
     vterm_screen_get_cell(vterm_obtain_screen(screen->emulator), position, &cell);
     return cell;
+}
+
+bool same_colour(VTermColor a, VTermColor b)
+{
+    return vterm_color_is_equal(&a, &b);
 }
 
 static void append_row(GString *out, int row, int from)
@@ -184,11 +194,6 @@ void screen_await(const char *needle, bool wanted, const char *file, int line)
 bool was_sent(const char *bytes)
 {
     return memmem(screen->sent->str, screen->sent->len, bytes, strlen(bytes)) != NULL;
-}
-
-bool exists(const char *path)
-{
-    return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
 static int wait_status;

@@ -32,12 +32,15 @@ void click(int row, int column);
 /* Takes in what has been written so far, waiting at most this long for the first of it. */
 bool pump(int milliseconds);
 
+/* The same, but throws it away. Follow it with resize(), for a clean screen. */
+void drain(int milliseconds);
 const char *screen_text(void);
 
 /* The row that holds `needle`, and the cell where it starts. */
 const char *screen_row(const char *needle);
 VTermPos screen_find(const char *needle);
 VTermScreenCell screen_cell(VTermPos position);
+bool same_colour(VTermColor a, VTermColor b);
 
 void screen_await(const char *needle, bool wanted, const char *file, int line);
 #define see(needle) screen_await(needle, true, __FILE__, __LINE__)
@@ -46,7 +49,7 @@ void screen_await(const char *needle, bool wanted, const char *file, int line);
 /* Waits until `holds` does, reading the screen meanwhile. */
 void screen_await_that(bool (*holds)(const char *), const char *subject, const char *file, int line);
 bool was_sent(const char *bytes);
-bool exists(const char *path);
+
 #define await_that(holds, subject) screen_await_that(holds, subject, __FILE__, __LINE__)
 
 /* Waits for it to end, and returns its exit status, or minus the signal. */
