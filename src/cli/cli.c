@@ -13,7 +13,7 @@ static void print_line(FILE *stream, const char *prefix, const char *format, va_
 {
     g_autofree char *line = g_strdup_vprintf(format, arguments);
     g_autofree char *printable = str_printable(line);
-    fprintf(stream, "%s%s\n", prefix, printable);
+    (void)fprintf(stream, "%s%s\n", prefix, printable);
 }
 
 int cli_complain(int status, const char *format, ...)
@@ -41,7 +41,7 @@ void cli_print(const char *format, ...)
 
 void cli_write(const GString *text)
 {
-    fwrite(text->str, 1, text->len, stdout);
+    (void)fwrite(text->str, 1, text->len, stdout); /* main() looks for errors at the end */
 }
 
 JsonWriter cli_json_start(char bracket)

@@ -84,6 +84,7 @@ int command_findings(Invocation *invocation)
     g_autoptr(Workspace) workspace = parsed ? cli_load(&status, invocation, 0, NEED_REVIEW | NEED_GIT) : NULL;
     if (!workspace)
         return status;
+    review_find_keys(workspace->review);
     JsonWriter writer = json ? cli_json_start('[') : (JsonWriter){0};
     EACH (Finding, finding, workspace->review->findings) {
         if (json)

@@ -93,7 +93,7 @@ bool app_saved(App *app, Workspace *workspace, Key step, const GError *error);
 void app_sync(App *app);
 
 /* Makes `workspace` the one on screen. */
-void app_adopt(Workspace *workspace, gpointer app);
+void app_adopt(Workspace *workspace, gpointer data);
 
 /* Draws one frame: see chrome.c. */
 void app_draw(App *app);

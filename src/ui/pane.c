@@ -157,13 +157,20 @@ static char *row_text(App *app, const Pane *pane, guint index)
     return g_strstrip(g_string_free(pen.capture, false));
 }
 
+static bool row_matches(App *app, const Pane *pane, guint index)
+{
+    if (pane->type->matches)
+        return pane->type->matches(app, index, app->needle);
+    g_autofree char *text = row_text(app, pane, index);
+    return needle_in(app->needle, text);
+}
+
 bool pane_search(App *app, Pane *pane, int direction)
 {
     guint count = pane->type->count(app);
     for (guint step = 1; step <= count; step++) {
         guint index = (pane->list.cursor + (direction > 0 ? step : count - step)) % count;
-        g_autofree char *text = pane->type->matches ? NULL : row_text(app, pane, index);
-        if (text ? needle_in(app->needle, text) : pane->type->matches(app, index, app->needle)) {
+        if (row_matches(app, pane, index)) {
             pane_move(app, pane, (int)index - (int)pane->list.cursor);
             return true;
         }

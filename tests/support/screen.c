@@ -34,7 +34,7 @@ static void take_terminal(gpointer name)
 
 static bool has_spoken(G_GNUC_UNUSED const char *unused)
 {
-    return was_sent("\033[?2004h") || was_sent("\n");
+    return was_sent("\033[?2004h") || was_sent("\n") || has_ended(NULL);
 }
 
 Screen *screen_open(int columns, int rows, const char *const *argv)
@@ -196,19 +196,19 @@ bool was_sent(const char *bytes)
     return memmem(screen->sent->str, screen->sent->len, bytes, strlen(bytes)) != NULL;
 }
 
-static int wait_status;
-
-static bool has_ended(G_GNUC_UNUSED const char *unused)
+bool has_ended(G_GNUC_UNUSED const char *unused)
 {
-    return waitpid(screen->pid, &wait_status, WNOHANG) == screen->pid;
+    if (screen->pid && waitpid(screen->pid, &screen->wait_status, WNOHANG) == screen->pid)
+        screen->pid = 0;
+    return !screen->pid;
 }
 
 int screen_end(void)
 {
     await_that(has_ended, "its end");
-    screen->pid = 0;
     pump(0);
-    return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : -WTERMSIG(wait_status);
+    int status = screen->wait_status;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
 }
 
 void quit(void)

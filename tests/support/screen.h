@@ -8,7 +8,7 @@
 
 typedef struct {
     GPid pid; /* zero once it has ended */
-    int terminal;
+    int terminal, wait_status;
     VTerm *emulator;
     GString *sent; /* every byte that it wrote */
 } Screen;
@@ -52,6 +52,8 @@ bool was_sent(const char *bytes);
 
 #define await_that(holds, subject) screen_await_that(holds, subject, __FILE__, __LINE__)
 
+/* Whether it has ended; if so, screen_end() returns at once. */
+bool has_ended(const char *unused);
 /* Waits for it to end, and returns its exit status, or minus the signal. */
 int screen_end(void);
 

@@ -166,9 +166,12 @@ static cJSON *result_for(Review *review, Finding *finding)
             cJSON_AddNumberToObject(cJSON_AddObjectToObject(physical, "region"), "startLine", line);
         cJSON_AddItemToArray(cJSON_AddArrayToObject(result, "locations"), location);
     }
-    bool judged = finding_is_by_person(finding) && finding_path(finding) && review->places.diff;
+    /* A run's finding was judged on older content, and has been carried to this. */
+    bool carried = finding_is_of_run(finding) && finding_is_by_person(finding) && finding_path(finding) &&
+                   review->places.diff;
     add_review(result, finding,
-               judged ? lines_digest(review_content(review, finding_path(finding)), line, 1) : 0);
+               carried ? lines_digest(review_content(review, finding_path(finding)), line, 1)
+                       : finding->flagged);
     return result;
 }
 

@@ -21,15 +21,15 @@ static void write_bullet(GString *out, const char *label, const char *text)
     g_string_append_c(out, '\n');
 }
 
-static void write_excerpt(GString *out, const Finding *finding)
+static char *excerpt_of(Review *review, const Finding *finding)
 {
     const char *path = finding_path(finding);
+    Diff *diff = finding->origin->diff;
     guint flagged = finding_line(finding);
-    g_autoptr(Content) content =
-        path && finding->origin->diff ? diff_new_content(finding->origin->diff, path) : NULL;
+    g_autoptr(Content) content = path && diff ? review_content_in(review, diff, path) : NULL;
     if (!content || !flagged || flagged > content->lines || finding->origin->predates_diff)
-        return;
-    g_autoptr(GString) lines = g_string_new(NULL);
+        return NULL;
+    GString *lines = g_string_new(NULL);
     for (guint number = MAX(flagged, EXCERPT_MARGIN + 1) - EXCERPT_MARGIN;
          number <= MIN(flagged + EXCERPT_MARGIN, content->lines); number++) {
         Line line = content_line(content, number);
@@ -38,7 +38,19 @@ static void write_excerpt(GString *out, const Finding *finding)
         g_autofree char *printable = str_printable(g_strchomp(code->str));
         g_string_append_printf(lines, "%c %4u  %s\n", number == flagged ? '>' : ' ', number, printable);
     }
-    markup_block(g_string_append_c(out, '\n'), lines->str);
+    return g_string_free(lines, false);
+}
+
+static GHashTable *read_excerpts(Review *review)
+{
+    GHashTable *excerpts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GPtrArray) names = review_reading_order(review, review->by_file);
+    EACH (const char, name, names)
+        EACH (Finding, finding, review_in_file(review, name))
+            if (standing_status(finding) == STATUS_CONFIRMED ||
+                standing_status(finding) == STATUS_NEEDS_EVIDENCE)
+                g_hash_table_insert(excerpts, finding, excerpt_of(review, finding));
+    return excerpts;
 }
 
 static void write_heading(GString *out, const char *start, Finding *finding)
@@ -58,7 +70,6 @@ static void write_in_full(GString *out, Finding *finding)
     for (Field field = FIELD_SUMMARY; field <= FIELD_VALIDATION; field++)
         write_bullet(out, FIELDS[field].label, finding_text(finding, field));
     write_bullet(out, "Note", finding_note(finding));
-    write_excerpt(out, finding);
 }
 
 static void write_in_brief(GString *out, Finding *finding)
@@ -115,6 +126,7 @@ void export_markdown(Export *export)
     const Workspace *workspace = export->workspace;
     GString *out = export->text;
     g_autoptr(GPtrArray) findings = query_findings(workspace->review, NULL, ORDER_SEVERITY);
+    g_autoptr(GHashTable) excerpts = read_excerpts(workspace->review);
     guint counts[STATUS_COUNT] = {0};
     EACH (const Finding, finding, findings)
         counts[standing_status(finding)] += finding_needs_triage(finding);
@@ -129,9 +141,13 @@ void export_markdown(Export *export)
         if (counts[sections[i].status])
             g_string_append_printf(out, "\n### %s\n%s", sections[i].heading,
                                    sections[i].write == write_in_brief ? "\n" : "");
-        EACH (Finding, finding, findings)
-            if (finding_needs_triage(finding) && standing_status(finding) == sections[i].status)
-                sections[i].write(out, finding);
+        EACH (Finding, finding, findings) {
+            if (!finding_needs_triage(finding) || standing_status(finding) != sections[i].status)
+                continue;
+            sections[i].write(out, finding);
+            if (g_hash_table_lookup(excerpts, finding))
+                markup_block(g_string_append_c(out, '\n'), g_hash_table_lookup(excerpts, finding));
+        }
     }
     write_repairs(out, workspace->walk);
 }

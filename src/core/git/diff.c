@@ -134,6 +134,14 @@ Content *diff_new_content(Diff *diff, const char *path)
     return cached ? content_ref(cached->new) : side_content(diff, &diff->new, diff_change(diff, path), path);
 }
 
+ObjectId diff_new_blob(Diff *diff, const char *path)
+{
+    TreeEntry entry = {0};
+    if (!snapshot_find(diff->new.dirt, path) && (diff->sources->status || !diff->new.is_worktree))
+        repo_entry(&entry, diff->sources->repo, &diff->new.commit, path);
+    return entry.id;
+}
+
 static void read_old_side(Diff *diff, FileDiff *file)
 {
     const Change *change = diff_change(diff, file->path);

@@ -52,6 +52,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FileDiff, file_diff_unref)
 /* The new side alone, which is cheaper. */
 Content *diff_new_content(Diff *diff, const char *path);
 
+/* Its blob's id, where that is known without reading it; else empty. */
+ObjectId diff_new_blob(Diff *diff, const char *path);
 /* 'A', 'D', 'R', 'T' or 'M'; ' ' when nothing differs, and '?' when a side is unknown. */
 char file_diff_letter(const FileDiff *file);
 

@@ -281,6 +281,46 @@ GPtrArray *repo_paths(Repo *repo, const ObjectId *commit)
     return paths;
 }
 
+typedef struct {
+    GHashTable *by_blob; /* id -> paths */
+    GPtrArray *sorted;
+} Sorting;
+
+static int take_paths(const git_oid *oid, void *data)
+{
+    const Sorting *sorting = data;
+    ObjectId id = from_oid(oid);
+    GPtrArray *paths = g_hash_table_lookup(sorting->by_blob, id.hex);
+    if (paths) {
+        g_ptr_array_extend(sorting->sorted, paths, NULL, NULL);
+        g_hash_table_remove(sorting->by_blob, id.hex);
+    }
+    return g_hash_table_size(sorting->by_blob) == 0;
+}
+
+static void take_rest(G_GNUC_UNUSED gpointer id, gpointer paths, gpointer sorted)
+{
+    g_ptr_array_extend(sorted, paths, NULL, NULL);
+}
+
+void repo_sort_as_stored(Repo *repo, const ObjectId *commit, GPtrArray *paths)
+{
+    g_autoptr(GHashTable) by_blob = groups_new();
+    g_autofree TreeEntry *entries = g_new0(TreeEntry, paths->len);
+    g_autoptr(GPtrArray) absent = g_ptr_array_new();
+    for (guint i = 0; i < paths->len; i++)
+        g_ptr_array_add(repo_entry(&entries[i], repo, commit, paths->pdata[i])
+                            ? groups_get(by_blob, entries[i].id.hex)
+                            : absent,
+                        paths->pdata[i]);
+    g_ptr_array_set_size(paths, 0);
+    g_autoptr(git_odb) objects = NULL;
+    if (git_repository_odb(&objects, repo->handle) == 0)
+        git_odb_foreach(objects, take_paths, &(Sorting){.by_blob = by_blob, .sorted = paths});
+    g_hash_table_foreach(by_blob, take_rest, paths);
+    g_ptr_array_extend(paths, absent, NULL, NULL);
+}
+
 GArray *repo_commits(Repo *repo, const ObjectId *since, const ObjectId *tip)
 {
     GArray *commits = g_array_new(false, false, sizeof(Commit));

@@ -62,11 +62,14 @@ bool repo_merge_base(ObjectId *out, Repo *repo, const ObjectId *a, const ObjectI
 bool repo_entry(TreeEntry *out, Repo *repo, const ObjectId *commit, const char *path);
 
 bool repo_has_object(Repo *repo, const ObjectId *id);
-GBytes *repo_blob(Repo *repo, const ObjectId *blob, GError **error);
+GBytes *repo_blob(Repo *repo, const ObjectId *id, GError **error);
 
 /* Every path in a commit, in git's order. */
 GPtrArray *repo_paths(Repo *repo, const ObjectId *commit);
 
+/* Sorts paths by where their blobs lie in the packs, so that reading one finds its delta's base still cached.
+ */
+void repo_sort_as_stored(Repo *repo, const ObjectId *commit, GPtrArray *paths);
 /* An array of Commit, oldest first: what `tip` has and `since` lacks. With no tip, all local branches. */
 GArray *repo_commits(Repo *repo, const ObjectId *since, const ObjectId *tip);
 

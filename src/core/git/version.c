@@ -20,8 +20,8 @@ static Content *text_content(char *taken, FileMode mode)
 
 static Content *content_or_error(GBytes *bytes, FileMode mode, const ObjectId *blob, const GError *error)
 {
-    return bytes ? content_new(bytes, mode, blob)
-                 : content_without_bytes(CONTENT_UNAVAILABLE, error->message);
+    return error ? content_without_bytes(CONTENT_UNAVAILABLE, error->message)
+                 : content_new(bytes, mode, blob);
 }
 
 static Content *entry_content(Repo *repo, const TreeEntry *entry)

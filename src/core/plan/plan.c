@@ -53,7 +53,7 @@ static void G_GNUC_PRINTF(3, 4) stand(Promise *promise, Coverage coverage, const
 
 static void quote(Promise *promise, const Markdown *markdown, Passage passage)
 {
-    if (!passage.end)
+    if (!markdown || !passage.end)
         return;
     promise->excerpt = markdown_text(markdown, passage);
     promise->source = g_strdup_printf("%s:%u", markdown->path, passage.first + 1);

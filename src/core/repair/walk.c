@@ -104,7 +104,7 @@ static char *read_risk(const cJSON *risk)
 {
     if (!cJSON_IsArray(risk))
         return !json_is_set(risk)     ? NULL
-               : cJSON_IsString(risk) ? g_strdup(risk->valuestring)
+               : cJSON_IsString(risk) ? g_strdup(cJSON_GetStringValue(risk))
                                       : json_format(risk, JSON_COMPACT);
     GString *text = g_string_new(NULL);
     JSON_EACH (item, risk) {

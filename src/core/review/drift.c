@@ -26,11 +26,18 @@ static Key scan_key(const Finding *finding)
                   finding->said[FIELD_FILE]);
 }
 
-static Content *recall(Review *review, const Key *scan)
+bool drift_shares_scan(const Finding *a, const Finding *b)
+{
+    return a->origin->document == b->origin->document && str_is(a->said[FIELD_FILE], b->said[FIELD_FILE]);
+}
+
+/* NULL if the store does not know what was scanned, or that is still the file's content. */
+static Content *recall(Review *review, const Key *scan, const char *path)
 {
     const Subject *subject = store_find(review->store, scan->hex);
     ObjectId blob;
-    if (!object_id_parse(&blob, subject_value(subject, SET_BLOB)))
+    if (!object_id_parse(&blob, subject_value(subject, SET_BLOB)) ||
+        g_str_equal(blob.hex, diff_new_blob(review->places.diff, path).hex))
         return NULL;
     const char *sha256 = subject_value(subject, SET_SHA256);
     g_autofree char *vault = vault_directory(review->store->journal.directory, "");
@@ -45,13 +52,18 @@ static void carry(Review *review, const char *path, const Document *report, Cont
 {
     g_autoptr(GHashTable) edits_by_scan =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    const Finding *last = NULL;
+    Key scan = {""};
     EACH (Finding, finding, review_in_file(review, path)) {
         if (!can_drift(finding))
             continue;
-        Key scan = scan_key(finding);
-        if (!g_hash_table_contains(review->scanned, scan.hex)) {
-            Content *scanned = recall(review, &scan);
-            scanned = scanned || finding->origin->document != report ? scanned : content_ref(watched);
+        bool is_new = !last || !drift_shares_scan(last, finding);
+        scan = is_new ? scan_key(finding) : scan;
+        last = finding;
+        if (is_new && !g_hash_table_contains(review->scanned, scan.hex)) {
+            bool is_watched =
+                finding->origin->document == report && subject_is_empty(store_find(review->store, scan.hex));
+            Content *scanned = is_watched ? content_ref(watched) : recall(review, &scan, path);
             if (!scanned)
                 continue;
             g_hash_table_insert(review->scanned, g_strdup(scan.hex), scanned);

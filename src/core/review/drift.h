@@ -13,3 +13,6 @@ void drift_recall(Review *review, const char *file_name);
 /* Adds to `draft` which content the finding's report is about, unless the store knows. `now` is its file's.
  */
 bool drift_record(Draft *draft, Review *review, const Finding *finding, Content *now, GError **error);
+
+/* Whether one record serves for both. */
+bool drift_shares_scan(const Finding *a, const Finding *b);

@@ -5,16 +5,19 @@
 
 enum { MOST_RENAME_TRIALS = 20000 };
 
-Content *follow_content(const Finding *finding)
+Content *follow_content(Review *review, const Finding *finding)
 {
     Diff *diff = finding->origin->diff;
-    return diff && finding->path ? diff_new_content(diff, finding->path)
+    return diff && finding->path ? review_content_in(review, diff, finding->path)
                                  : content_without_bytes(CONTENT_ABSENT, NULL);
 }
 
 Key follow_report_key(const Finding *finding)
 {
-    return finding->origin->document ? KEY_OF(document_digest(finding->origin->document)) : (Key){0};
+    Key key = {""};
+    if (finding->origin->document)
+        g_strlcpy(key.hex, document_digest(finding->origin->document), sizeof key.hex);
+    return key;
 }
 
 static const char *family_of(Finding *finding)
@@ -52,7 +55,8 @@ typedef struct {
     Review *review;
     GArray *reported; /* Entry, by family, the line that the source gave, and column */
     GArray *placed;   /* likewise, by the line that it has been carried to */
-    Content *content;
+    ObjectId blob;    /* may be empty */
+    Content *content; /* read through sheet_index(), since a file that has not changed need not be read */
     LineIndex *index;
 } Sheet;
 
@@ -60,8 +64,8 @@ static void sheet_clear(Sheet *sheet)
 {
     g_array_unref(sheet->reported);
     g_array_unref(sheet->placed);
-    content_unref(sheet->content);
-    line_index_free(sheet->index);
+    g_clear_pointer(&sheet->content, content_unref);
+    g_clear_pointer(&sheet->index, line_index_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sheet, sheet_clear)
 
@@ -105,13 +109,42 @@ static Sheet sheet_open(Review *review, const char *file_name)
         finding->ranks = seek(reported, family, finding->said_line + 1) - first;
         finding->rank = i - first;
     }
-    Content *content =
-        reported->len ? follow_content(finding_at(reported, 0)) : content_without_bytes(CONTENT_ABSENT, NULL);
+    const char *path = reported->len && review->places.diff ? finding_at(reported, 0)->path : NULL;
     return (Sheet){.review = review,
                    .reported = reported,
                    .placed = placed,
-                   .content = content,
-                   .index = line_index_new(content)};
+                   .blob = path ? diff_new_blob(review->places.diff, path) : (ObjectId){""}};
+}
+
+static LineIndex *sheet_index(Sheet *sheet)
+{
+    if (!sheet->index) {
+        sheet->content = sheet->reported->len ? follow_content(sheet->review, finding_at(sheet->reported, 0))
+                                              : content_without_bytes(CONTENT_ABSENT, NULL);
+        sheet->index = line_index_new(sheet->content);
+    }
+    return sheet->index;
+}
+
+static bool is_unchanged(const Sheet *sheet, const Anchor *anchor)
+{
+    return anchor && *sheet->blob.hex && g_str_equal(anchor->blob, sheet->blob.hex);
+}
+
+static Whereabouts locate(Sheet *sheet, const Anchor *anchor)
+{
+    return is_unchanged(sheet, anchor) ? (Whereabouts){.line = anchor->line}
+                                       : anchor_locate(anchor, sheet_index(sheet));
+}
+
+/* Of `count` lines from the finding's on. */
+static guint64 digest_at(Sheet *sheet, const Finding *finding, guint count)
+{
+    const Anchor *anchor = subject_anchor(finding->subject);
+    if (count == 1 && is_unchanged(sheet, anchor) && anchor->line == finding->line)
+        return g_ascii_strtoull(anchor->text, NULL, 16);
+    sheet_index(sheet);
+    return lines_digest(sheet->content, finding->line, count);
 }
 
 void follow_assign_keys(Review *review, const char *file_name)
@@ -120,7 +153,7 @@ void follow_assign_keys(Review *review, const char *file_name)
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < sheet.reported->len; i++) {
         Finding *finding = finding_at(sheet.reported, i);
-        Key text = key_from_number(lines_digest(sheet.content, finding->line, 1));
+        Key text = key_from_number(digest_at(&sheet, finding, 1));
         char *twin = g_strconcat(family_of(finding), text.hex, NULL), ordinal[12];
         guint earlier = GPOINTER_TO_UINT(g_hash_table_lookup(seen, twin));
         g_hash_table_insert(seen, twin, GUINT_TO_POINTER(earlier + 1));
@@ -141,7 +174,7 @@ static bool is_bound(const Review *review, const Subject *subject)
 }
 
 /* Of two subjects that fit one finding, the later word stands, and the other counts as superseded. */
-static void offer(const Sheet *sheet, Finding *finding, Subject *subject, bool doubtful)
+static void offer(Sheet *sheet, Finding *finding, Subject *subject, bool doubtful)
 {
     if (!subject_is_empty(finding->subject) &&
         finding->subject->latest->batch->at > subject->latest->batch->at) {
@@ -149,7 +182,7 @@ static void offer(const Sheet *sheet, Finding *finding, Subject *subject, bool d
         return;
     }
     follow_bind(sheet->review, finding, subject);
-    finding->flagged = lines_digest(sheet->content, finding->line, finding->extra_lines + 1);
+    finding->flagged = digest_at(sheet, finding, finding->extra_lines + 1);
     finding->doubted = doubtful ? subject_anchor(subject) : NULL;
 }
 
@@ -191,19 +224,18 @@ static Finding *match_without_line(const Sheet *sheet, const Anchor *anchor)
 
 /* The same bytes may be an old report or a new scan. They are old if they miss a line that they once flagged.
  */
-static bool report_is_old(const Sheet *sheet, const GPtrArray *subjects)
+static bool report_is_old(Sheet *sheet, const GPtrArray *subjects)
 {
     EACH (const Subject, subject, subjects) {
         const Anchor *anchor = subject_anchor(subject);
-        guint line =
-            *anchor->text && in_same_report(sheet, anchor) ? anchor_locate(anchor, sheet->index).line : 0;
+        guint line = *anchor->text && in_same_report(sheet, anchor) ? locate(sheet, anchor).line : 0;
         if (line && !pick_on_line(sheet->placed, anchor, line))
             return true;
     }
     return false;
 }
 
-static void match_exactly(const Sheet *sheet, Subject *subject, bool is_old)
+static void match_exactly(Sheet *sheet, Subject *subject, bool is_old)
 {
     const Anchor *anchor = subject_anchor(subject);
     if (!*anchor->text) {
@@ -212,7 +244,7 @@ static void match_exactly(const Sheet *sheet, Subject *subject, bool is_old)
             offer(sheet, finding, subject, false);
         return;
     }
-    Whereabouts now = anchor_locate(anchor, sheet->index);
+    Whereabouts now = locate(sheet, anchor);
     Finding *finding = is_old || !now.line ? in_same_report(sheet, anchor) : NULL;
     if (finding && now.line)
         finding->line = now.line;
@@ -224,18 +256,18 @@ static void match_exactly(const Sheet *sheet, Subject *subject, bool is_old)
 
 /* A verdict whose line was rewritten stays, as stale, with the one finding that stands where that line stood.
  */
-static void match_changed(const Sheet *sheet, const GPtrArray *subjects)
+static void match_changed(Sheet *sheet, const GPtrArray *subjects)
 {
     g_autoptr(GHashTable) claims = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     EACH (Subject, subject, subjects) {
         const Anchor *anchor = subject_anchor(subject);
         if (is_bound(sheet->review, subject) || !*anchor->text)
             continue;
-        Whereabouts now = anchor_locate(anchor, sheet->index);
+        Whereabouts now = locate(sheet, anchor);
         Finding *finding =
             !now.line && now.low < now.high ? only_between(sheet, anchor, now.low + 1, now.high) : NULL;
         if (finding && subject_is_empty(finding->subject) &&
-            !g_str_equal(key_from_number(lines_digest(sheet->content, finding->line, 1)).hex, anchor->text))
+            !g_str_equal(key_from_number(digest_at(sheet, finding, 1)).hex, anchor->text))
             g_ptr_array_add(groups_get(claims, finding), subject);
     }
     for (guint i = 0; i < sheet->placed->len; i++) {
@@ -248,7 +280,7 @@ static void match_changed(const Sheet *sheet, const GPtrArray *subjects)
 
 static void match_files(Review *review, GHashTable *subjects_by_file)
 {
-    g_autoptr(GPtrArray) names = set_difference(subjects_by_file, NULL);
+    g_autoptr(GPtrArray) names = review_reading_order(review, subjects_by_file);
     EACH (const char, name, names) {
         if (!review_in_file(review, name))
             continue;
@@ -339,7 +371,7 @@ static void add_persons(Review *review, Subject *subject, const Anchor *anchor)
 {
     Finding *finding = add_for_subject(review, review->person, subject, anchor);
     finding->path = places_find(&review->places, anchor->path, MATCH_WRITTEN);
-    g_autoptr(Content) content = follow_content(finding);
+    g_autoptr(Content) content = follow_content(review, finding);
     g_autoptr(LineIndex) index = line_index_new(content);
     Whereabouts now = anchor_locate(anchor, index);
     finding->line = now.line ? now.line : anchor->line;

@@ -13,7 +13,7 @@ void follow_assign_keys(Review *review, const char *file_name);
 void follow_bind(Review *review, Finding *finding, Subject *subject);
 
 /* The content that a finding's line refers to; absent when it is not placed. */
-Content *follow_content(const Finding *finding);
+Content *follow_content(Review *review, const Finding *finding);
 
 /* The key of the bytes of the file that reported it. */
 Key follow_report_key(const Finding *finding);

@@ -3,6 +3,7 @@
 #include "core/review/import.h"
 #include "core/review/sarif.h"
 
+static const char FLAGGED[] = "properties.coldread.flagged";
 enum { CRITICAL_SECURITY_SEVERITY = 9, FURTHEST_MOVE = 200 };
 
 static const char *severity_of(const cJSON *node, const SarifResult *result)
@@ -30,13 +31,11 @@ static guint line_from_offset(Review *review, const Finding *finding, const cJSO
 }
 
 /* This clone may be at another commit: the verdict goes with its lines, or is stale if they are not there. */
-static void find_flagged(Review *review, Finding *finding, const char *flagged)
+static void find_flagged(Finding *finding, const Content *content)
 {
-    Content *content =
-        flagged && finding->path && review->places.diff ? review_content(review, finding->path) : NULL;
-    guint64 digest = content ? g_ascii_strtoull(flagged, NULL, 16) : 0;
+    guint64 digest = g_ascii_strtoull(json_string(finding->node, FLAGGED), NULL, 16);
     guint count = finding->extra_lines + 1, found = 0;
-    if (!content || content->kind != CONTENT_TEXT || lines_digest(content, finding->line, count) == digest)
+    if (content->kind != CONTENT_TEXT || lines_digest(content, finding->line, count) == digest)
         return;
     for (guint distance = 1; distance <= FURTHEST_MOVE; distance++) {
         const guint lines[] = {finding->said_line - MIN(distance, finding->said_line),
@@ -46,7 +45,21 @@ static void find_flagged(Review *review, Finding *finding, const char *flagged)
                 finding->line = lines[i];
     }
     finding->line = found == 1 ? finding->line : finding->said_line;
-    finding->said_stale = found != 1;
+    finding->said_stale |= found != 1;
+}
+
+static void follow_shared_verdicts(Review *review, guint first)
+{
+    g_autoptr(GHashTable) shared = groups_new();
+    for (guint i = first; review->places.diff && i < review->findings->len; i++) {
+        Finding *finding = review->findings->pdata[i];
+        if (finding->said_status && finding->path && json_string(finding->node, FLAGGED))
+            g_ptr_array_add(groups_get(shared, finding->path), finding);
+    }
+    g_autoptr(GPtrArray) paths = review_reading_order(review, shared);
+    EACH (const char, path, paths)
+        EACH (Finding, finding, groups_get(shared, path))
+            find_flagged(finding, review_content(review, finding->path));
 }
 
 /* What another clone's coldread wrote. It is that source's word, and not a verdict of this store. */
@@ -56,8 +69,7 @@ static void read_shared_review(Review *review, Finding *finding, const cJSON *sh
     int status = status_parse(str_or(standing, stale), STATUS_NAMES);
     finding->said_status = status >= 0 ? (Status)status : finding->said_status;
     finding->said_note = str_or(json_string(shared, "note"), finding->said_note);
-    find_flagged(review, finding, json_string(shared, "flagged"));
-    finding->said_stale |= stale && !standing;
+    finding->said_stale = stale && !standing;
     import_fields(review, finding, json_get(shared, "fields"));
 }
 
@@ -118,7 +130,9 @@ void import_sarif(Review *review, Document *document)
                                                .root = run,
                                                .diff = review->places.diff,
                                                .sarif = sarif_run_new(run)});
+        guint first = review->findings->len;
         JSON_EACH (result, json_get(run, "results"))
             read_result(review, origin, result);
+        follow_shared_verdicts(review, first);
     }
 }

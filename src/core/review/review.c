@@ -5,7 +5,7 @@
 #include "core/review/follow.h"
 #include "core/review/sarif.h"
 
-enum { HUNK_CONTEXT = 3 };
+enum { HUNK_CONTEXT = 3, FILES_THAT_FIT_GITS_CACHE = 2500 };
 
 static void free_origin(gpointer data)
 {
@@ -55,6 +55,7 @@ void review_free(Review *review)
     g_hash_table_unref(review->by_key);
     g_hash_table_unref(review->by_subject);
     g_hash_table_unref(review->scanned);
+    g_clear_pointer(&review->unmeasured, g_ptr_array_unref);
     g_free(review->last_path);
     g_clear_pointer(&review->last_content, content_unref);
     g_clear_pointer(&review->tasks, g_hash_table_unref);
@@ -93,6 +94,15 @@ const char *review_keep(Review *review, char *text)
 const char *finding_file_name(const Finding *finding)
 {
     return str_or(finding->path, str_or(finding->said[FIELD_FILE], ""));
+}
+
+GPtrArray *review_reading_order(const Review *review, GHashTable *by_file)
+{
+    GPtrArray *names = set_difference(by_file, NULL);
+    const Diff *diff = review->places.diff;
+    if (diff && names->len > FILES_THAT_FIT_GITS_CACHE)
+        repo_sort_as_stored(diff->sources->repo, &diff->new.commit, names);
+    return names;
 }
 
 GHashTable *review_settle(Review *review, bool watches, GHashTable *baselines)
@@ -134,6 +144,14 @@ const char *review_key(Review *review, Finding *finding)
     return finding->key.hex;
 }
 
+void review_find_keys(Review *review)
+{
+    g_autoptr(GPtrArray) names = review_reading_order(review, review->by_file);
+    EACH (const char, name, names)
+        EACH (Finding, finding, review_in_file(review, name))
+            review_key(review, finding);
+}
+
 Finding *review_find(Review *review, const char *name, GError **error)
 {
     g_autoptr(GPtrArray) found = g_ptr_array_new();
@@ -141,6 +159,8 @@ Finding *review_find(Review *review, const char *name, GError **error)
     EACH (Finding, finding, review->findings)
         if (finding->id && g_ascii_strcasecmp(finding->id, name) == 0)
             g_ptr_array_add(found, finding);
+    if (!found->len)
+        review_find_keys(review);
     EACH (Finding, finding, found->len || !*name ? NULL : review->findings)
         if (g_ascii_strncasecmp(review_key(review, finding), name, strlen(name)) == 0)
             g_ptr_array_add(found, finding);
@@ -194,6 +214,12 @@ Content *review_content(Review *review, const char *path)
         review->last_path = g_strdup(path);
     }
     return review->last_content;
+}
+
+Content *review_content_in(Review *review, Diff *diff, const char *path)
+{
+    return diff == review->places.diff ? content_ref(review_content(review, path))
+                                       : diff_new_content(diff, path);
 }
 
 Finding *review_merged_into(const Review *review, const Finding *finding)
@@ -275,13 +301,12 @@ Reach finding_reach(Finding *finding)
 
 bool review_measure(Review *review, gint64 deadline)
 {
-    for (; review->measured < review->findings->len; review->measured++) {
-        const Finding *next = review->findings->pdata[review->measured];
-        if (next->reach || !next->path)
-            continue;
+    if (!review->unmeasured)
+        review->unmeasured = review_reading_order(review, review->by_file);
+    for (; review->measured < review->unmeasured->len; review->measured++) {
         if (g_get_monotonic_time() > deadline)
             return false;
-        EACH (Finding, finding, review_in_file(review, next->path))
+        EACH (Finding, finding, review_in_file(review, review->unmeasured->pdata[review->measured]))
             finding_reach(finding);
     }
     return true;

@@ -26,7 +26,8 @@ typedef struct {
     GHashTable *scanned; /* see drift.h */
     char *last_path;     /* see review_content() */
     Content *last_content;
-    guint measured; /* how many findings review_measure() has been through */
+    GPtrArray *unmeasured; /* the files for review_measure(), and how many it has been through */
+    guint measured;
     GStringChunk *strings;
     Arena arena;
 } Review;
@@ -44,6 +45,8 @@ bool review_sync(Review *review);
 
 const char *review_key(Review *review, Finding *finding);
 
+/* Works out every key, which is faster than asking for each in turn. */
+void review_find_keys(Review *review);
 /* The one finding that a prefix of a key, or an id, names. */
 Finding *review_find(Review *review, const char *name, GError **error);
 
@@ -55,6 +58,8 @@ const GPtrArray *review_in_file(const Review *review, const char *path);
 
 /* A file as the slice has it, until the next call. There must be a diff. */
 Content *review_content(Review *review, const char *path);
+/* The same for any of its diffs. Unref the result. */
+Content *review_content_in(Review *review, Diff *diff, const char *path);
 /* The finding that this one was merged into, or NULL. */
 Finding *review_merged_into(const Review *review, const Finding *finding);
 
@@ -88,3 +93,5 @@ const char *review_keep(Review *review, char *text);
 
 /* The name under which `by_file` has it. */
 const char *finding_file_name(const Finding *finding);
+/* The keys of a table by file name, in the order in which the files are fastest to read. */
+GPtrArray *review_reading_order(const Review *review, GHashTable *by_file);

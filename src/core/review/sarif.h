@@ -5,7 +5,7 @@
 
 typedef struct SarifRun SarifRun;
 
-SarifRun *sarif_run_new(const cJSON *run);
+SarifRun *sarif_run_new(const cJSON *node);
 void sarif_run_free(SarifRun *run);
 
 /* Owns its strings. */

@@ -48,7 +48,7 @@ static Anchor describe(Writing *writing, Finding *finding)
     if (!last || last->origin->diff != finding->origin->diff || g_strcmp0(last->path, finding->path) != 0) {
         g_clear_pointer(&writing->content, content_unref);
         g_clear_pointer(&writing->index, line_index_free);
-        writing->content = follow_content(finding);
+        writing->content = follow_content(writing->review, finding);
         writing->index = line_index_new(writing->content);
         writing->indexed = finding;
     }
@@ -78,8 +78,7 @@ static Anchor describe(Writing *writing, Finding *finding)
 static void record_scan(Writing *writing, const Finding *finding)
 {
     const Finding *last = writing->recorded;
-    if (writing->error || (last && last->origin->document == finding->origin->document &&
-                           str_is(last->said[FIELD_FILE], finding->said[FIELD_FILE])))
+    if (writing->error || (last && drift_shares_scan(last, finding)))
         return;
     guint before = writing->draft.count;
     drift_record(&writing->draft, writing->review, finding, writing->content, &writing->error);
@@ -118,24 +117,24 @@ static bool save(Key *step, Writing *writing, GError **error)
     return true;
 }
 
-static int by_file(gconstpointer a, gconstpointer b)
-{
-    return strcmp(finding_file_name(((const Remark *)a)->finding),
-                  finding_file_name(((const Remark *)b)->finding));
-}
-
 bool triage_save(Key *step, Review *review, GArray *remarks, GError **error)
 {
     g_auto(Writing) writing = {.review = review, .strings = g_string_chunk_new(4096)};
-    g_autoptr(GPtrArray) ids = g_ptr_array_new();
-    g_array_sort(remarks, by_file);
-    for (guint i = 0; i < remarks->len; i++)
-        g_ptr_array_add(ids, (char *)write_remark(&writing, &g_array_index(remarks, Remark, i)));
+    g_autoptr(GHashTable) by_file = groups_new();
+    for (guint i = 0; i < remarks->len; i++) {
+        Remark *remark = &g_array_index(remarks, Remark, i);
+        g_ptr_array_add(groups_get(by_file, finding_file_name(remark->finding)), remark);
+    }
+    g_autoptr(GPtrArray) names = review_reading_order(review, by_file);
+    EACH (const char, name, names)
+        EACH (Remark, remark, groups_get(by_file, name))
+            remark->subject = write_remark(&writing, remark);
     if (!save(step, &writing, error))
         return false;
-    for (guint i = 0; i < remarks->len; i++)
-        follow_bind(review, g_array_index(remarks, Remark, i).finding,
-                    store_find(review->store, ids->pdata[i]));
+    for (guint i = 0; i < remarks->len; i++) {
+        const Remark *remark = &g_array_index(remarks, Remark, i);
+        follow_bind(review, remark->finding, store_find(review->store, remark->subject));
+    }
     return true;
 }
 

@@ -8,6 +8,7 @@ typedef struct {
     Finding *finding;
     const char *name;
     const char *value;
+    const char *subject; /* for triage_save()'s own use */
 } Remark;
 
 /* Saves an array of Remark. `step` receives what store_undo() needs, and is empty if there was nothing to do.

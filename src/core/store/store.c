@@ -38,13 +38,18 @@ static const char *keep_text(Store *store, const char *text)
 static const Anchor *read_anchor(Store *store, const cJSON *object)
 {
     Anchor anchor;
+    const cJSON *next = json_first_member(object);
     for (gsize i = 0; i < G_N_ELEMENTS(anchor_members); i++) {
-        const char *name = anchor_members[i].name;
+        /* They are written in this order, which saves a search for each. */
+        const cJSON *value = next && g_str_equal(next->string, anchor_members[i].name)
+                                 ? next
+                                 : json_get(object, anchor_members[i].name);
+        next = value ? value->next : next;
         void *member = (char *)&anchor + anchor_members[i].offset;
         if (anchor_members[i].is_text)
-            *(const char **)member = keep_text(store, str_or(json_string(object, name), ""));
+            *(const char **)member = keep_text(store, str_or(cJSON_GetStringValue(value), ""));
         else
-            *(guint *)member = (guint)json_count(object, name, 0);
+            *(guint *)member = value ? (guint)MAX(value->valueint, 0) : 0;
     }
     return keep(store, &anchor, sizeof anchor);
 }

@@ -54,8 +54,10 @@ static void check_named(Workspace *workspace, Document *document)
 static void check_placement(Workspace *workspace)
 {
     Review *review = workspace->review;
-    g_autoptr(GPtrArray) files = set_difference(review->by_file, NULL);
-    bool reads = workspace->needs & NEED_EVERY_WARNING || files->len <= MOST_FILES_READ;
+    bool reads =
+        workspace->needs & NEED_EVERY_WARNING || g_hash_table_size(review->by_file) <= MOST_FILES_READ;
+    g_autoptr(GPtrArray) files =
+        reads ? review_reading_order(review, review->by_file) : set_difference(review->by_file, NULL);
     if (!reads)
         report_skip(workspace->report, RULE_FINDING_PAST_END, workspace->slice->state->document,
                     SKIP_NEVER_APPLIES,
@@ -138,7 +140,7 @@ Standing workspace_standing(const Workspace *workspace)
     EACH (const Item, item, report->items[LEVEL_VIOLATION]) {
         stale += item->rule == RULE_GIT_HEAD_STALE || item->rule == RULE_GIT_HEAD_OVERLAPS ||
                  item->rule == RULE_GIT_WORKTREE_STALE;
-        unfinished += item->rule == RULE_REPAIR_UNRESOLVED && !slice->state->repairs->len;
+        unfinished += item->rule == RULE_REPAIR_UNRESOLVED && slice && !slice->state->repairs->len;
     }
     const Run *run = slice_cycle_run(slice);
     if (run && str_is(run->cycle_status, "repair_running") && stale + unfinished == count)

@@ -67,11 +67,12 @@ static char *write_scratch(App *app, const char *name, GBytes *bytes, int mode)
     g_autoptr(GError) error = NULL;
     app->scratch = app->scratch ? app->scratch : g_dir_make_tmp("coldread-XXXXXX", &error);
     g_autofree char *path = app->scratch ? g_build_filename(app->scratch, name, NULL) : NULL;
-    if (path && g_file_set_contents_full(path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
-                                         G_FILE_SET_CONTENTS_CONSISTENT, mode, &error))
-        return g_steal_pointer(&path);
-    app_flash(app, ROLE_BAD, "Cannot write a temporary file: %s", error->message);
-    return NULL;
+    if (path)
+        g_file_set_contents_full(path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
+                                 G_FILE_SET_CONTENTS_CONSISTENT, mode, &error);
+    if (error)
+        app_flash(app, ROLE_BAD, "Cannot write a temporary file: %s", error->message);
+    return error ? NULL : g_steal_pointer(&path);
 }
 
 void edit_entry(App *app, Entry *entry)

@@ -13,7 +13,7 @@ typedef struct {
 
 void dialog_open(App *app, const DialogType *type, gpointer state);
 void dialog_close(App *app, gpointer state);
-void dialog_free(gpointer dialog);
+void dialog_free(gpointer data);
 void dialog_handle(App *app, const Input *input);
 bool dialog_takes_text(const App *app);
 void dialogs_draw(App *app, Rect screen);

@@ -39,6 +39,7 @@ void words_mark_changes(bool *changed, Line line, Line other)
     split(&theirs, other);
     /* How many bytes of text the two can share from these tokens on. */
     guint16 shared[MOST_TOKENS + 1][MOST_TOKENS + 1];
+    shared[0][0] = 0;
     for (int i = mine.count; i >= 0; i--)
         for (int j = theirs.count; j >= 0; j--)
             shared[i][j] =

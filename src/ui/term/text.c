@@ -18,7 +18,7 @@ static char ascii_for(gunichar character)
 {
     static const char symbols[] = "✓✗×·▶▸▾●○▰▱─│┃╭╮╰╯…⋯→←↪−█≡§—┊", twins[] = "+xx.>>v*o#--|#+++++.><>-#=S-:";
     const char *found = g_utf8_strchr(symbols, -1, character);
-    return found ? twins[g_utf8_pointer_to_offset(symbols, found)] : '\0';
+    return (char)(found ? twins[g_utf8_pointer_to_offset(symbols, found)] : 0);
 }
 
 Glyph glyph_at(const char *text, const char *end, int column)
