@@ -74,7 +74,9 @@ TEST(the_terminal_is_restored_however_the_console_ends)
         else
             press("\003");
         screen_end();
-        assert_true(was_sent("\033[?1049l") && was_sent("\033[?2004l"));
+        const char *since = g_strrstr(screen->sent->str, "0 violations");
+        assert_has(since, "\033[?1049l");
+        assert_has(since, "\033[?2004l");
     }
 }
 

@@ -32,7 +32,7 @@ static gpointer start_library(gpointer unused)
     git_libgit2_opts(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_TREE, (size_t)MEBIBYTE);
     /* Pages of a pack that were read once would otherwise stay mapped, and count as ours. */
     git_libgit2_opts(GIT_OPT_SET_MWINDOW_SIZE, (size_t)MEBIBYTE);
-    git_libgit2_opts(GIT_OPT_SET_MWINDOW_MAPPED_LIMIT, (size_t)8 * MEBIBYTE);
+    git_libgit2_opts(GIT_OPT_SET_MWINDOW_MAPPED_LIMIT, (size_t)4 * MEBIBYTE);
     /* libgit2 misreads safe.directory, so check_owner() asks git instead. */
     git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
     return unused;

@@ -123,6 +123,10 @@ bool terminal_start(bool mouse, GError **error)
     if (mouse)
         mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
     define_keys();
+    /* Until it has been left once, curses writes at every move of the cursor, and frames are slow and tear.
+     */
+    endwin();
+    doupdate();
     emit(PASTE_ON);
     return true;
 }
