@@ -130,9 +130,27 @@ TEST(no_parser_fails_on_a_fixture_or_on_part_of_one)
     }
 }
 
+TEST(a_real_analyzers_findings_are_triaged_exported_and_read_back)
+{
+    if (!defer(g_find_program_in_path("clang"), g_free))
+        skip();
+    put("a.c", "int f(int n)\n{\n    int *p = 0;\n    if (n)\n        return *p;\n    return 1 / n;\n}\n");
+    commit();
+    shell("clang --analyze --analyzer-output sarif -o ../scan.sarif a.c; git clone -q . ../clone");
+    RUN_OK("findings", "--json", "../scan.sarif");
+    assert_each("", "line", "5 6");
+    RUN_OK("mark", out("1.key"), "REFUTED", "--note", "never zero", "../scan.sarif");
+    RUN_OK("export", "--format", "sarif", "-o", "../shared.sarif", "../scan.sarif");
+    RUN_OK("findings", "--json", "-C", "../clone", "../shared.sarif");
+    assert_each("", "file", "a.c a.c");
+    assert_each("", "status", "UNTRIAGED REFUTED");
+    assert_out("1.note", "never zero");
+}
+
 RUN_TESTS(CASE(every_result_of_every_run_is_accounted_for_from_a_subfolder),
           CASE(sarif_may_be_utf16_or_come_on_standard_input), CASE(a_name_that_fits_two_files_is_not_placed),
           CASE(a_report_is_read_with_its_open_questions),
           CASE(each_refusal_names_its_cause_and_has_its_status), CASE(too_many_findings_are_refused),
           CASE(control_characters_never_reach_the_terminal),
-          CASE(no_parser_fails_on_a_fixture_or_on_part_of_one))
+          CASE(no_parser_fails_on_a_fixture_or_on_part_of_one),
+          CASE(a_real_analyzers_findings_are_triaged_exported_and_read_back))
