@@ -147,10 +147,26 @@ TEST(a_real_analyzers_findings_are_triaged_exported_and_read_back)
     assert_out("1.note", "never zero");
 }
 
+TEST(a_report_loses_nothing_in_silence)
+{
+    sources();
+    RUN_OK("findings", "--json", fixture("report.md"));
+    const char *clean = last.out;
+    shell(text("sed 's/^## Perguntas /##\xC2\xA0Perguntas\xC2\xA0/' %s | tr '\\n' '\\r' >../report.md",
+               fixture("report.md")));
+    RUN_OK("findings", "--json", "../report.md");
+    assert_string_equal(last.out, clean);
+    assert_string_equal(last.err, "");
+    replace_in("../report.md", "Perguntas", "Questions");
+    RUN_OK("findings", "../report.md");
+    assert_has(last.err, "report.md:15: the section \"Questions Abertas");
+}
+
 RUN_TESTS(CASE(every_result_of_every_run_is_accounted_for_from_a_subfolder),
           CASE(sarif_may_be_utf16_or_come_on_standard_input), CASE(a_name_that_fits_two_files_is_not_placed),
           CASE(a_report_is_read_with_its_open_questions),
           CASE(each_refusal_names_its_cause_and_has_its_status), CASE(too_many_findings_are_refused),
           CASE(control_characters_never_reach_the_terminal),
           CASE(no_parser_fails_on_a_fixture_or_on_part_of_one),
-          CASE(a_real_analyzers_findings_are_triaged_exported_and_read_back))
+          CASE(a_real_analyzers_findings_are_triaged_exported_and_read_back),
+          CASE(a_report_loses_nothing_in_silence))

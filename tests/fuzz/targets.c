@@ -116,7 +116,7 @@ static void feed_importers(GBytes *input, const char *scratch)
 
 static void feed_plan(GBytes *input, G_GNUC_UNUSED const char *scratch)
 {
-    g_autoptr(Markdown) markdown = markdown_parse("docs/plan.md", g_bytes_get_data(input, NULL));
+    g_autoptr(Markdown) markdown = markdown_parse("docs/plan.md", input);
     g_free(markdown_text(markdown, markdown_item(markdown, markdown_section(markdown, "2"), "I1")));
     g_free(markdown_text(markdown, markdown_item(markdown, (Passage){.end = markdown->count}, "T01")));
     g_ptr_array_unref(markdown_references(markdown, "PRD|Relacionado"));

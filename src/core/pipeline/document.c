@@ -17,7 +17,7 @@ static bool is_report(const JsonDoc *json)
     const char *text = json_fault(json) ? g_bytes_get_data(json_source(json), NULL) : NULL;
     if (!text || strchr("{[", *str_skip_space(text)))
         return false;
-    return g_regex_match_simple("^(\xEF\xBB\xBF)?## +Findings\\s*$", text,
+    return g_regex_match_simple("(*ANYCRLF)^(\xEF\xBB\xBF)?##( |\xC2\xA0)+Findings\\s*$", text,
                                 G_REGEX_MULTILINE | G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 

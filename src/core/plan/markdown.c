@@ -3,9 +3,23 @@
 #include "core/base/file.h"
 #include "core/base/strings.h"
 
-Markdown *markdown_parse(const char *path, const char *text)
+/* Valid UTF-8, with line feeds for carriage returns, and spaces for no-break spaces and NULs. */
+static char *plain_text(GBytes *bytes)
 {
-    g_autofree char *valid = g_utf8_make_valid(str_skip_bom(text), -1);
+    gsize size;
+    const char *text = g_bytes_get_data(bytes, &size), *end = text + size;
+    g_autoptr(GString) plain = g_string_sized_new(size);
+    for (const char *at = str_skip_bom(text); at < end; at++) {
+        bool no_break = at[0] == '\xC2' && at[1] == '\xA0';
+        at += no_break || (at[0] == '\r' && at[1] == '\n');
+        g_string_append_c(plain, (char)(no_break || !*at ? ' ' : *at == '\r' ? '\n' : *at));
+    }
+    return g_utf8_make_valid(plain->str, -1);
+}
+
+Markdown *markdown_parse(const char *path, GBytes *bytes)
+{
+    g_autofree char *valid = plain_text(bytes);
     Markdown *markdown = g_new(Markdown, 1);
     *markdown = (Markdown){.path = g_strdup(path), .lines = g_strsplit_set(valid, "\n", -1)};
     markdown->count = g_strv_length(markdown->lines);
@@ -30,7 +44,7 @@ Markdown *markdown_read(const char *root, const char *path, GError **error)
                  fail(error, ERROR_CANNOT_RUN, "cannot read %s: it is not a Markdown file", path));
     g_autoptr(GBytes) bytes = is_markdown ? file_read(real, LIMIT_DOCUMENT_BYTES, error) : NULL;
     g_autofree char *normal = path_normalize(str_or(path_below(root, path), path));
-    return bytes ? markdown_parse(normal, g_bytes_get_data(bytes, NULL)) : NULL;
+    return bytes ? markdown_parse(normal, bytes) : NULL;
 }
 
 void markdown_free(Markdown *markdown)

@@ -15,7 +15,7 @@ typedef struct {
     guint first, end;
 } Passage;
 
-Markdown *markdown_parse(const char *path, const char *text);
+Markdown *markdown_parse(const char *path, GBytes *bytes);
 Markdown *markdown_read(const char *root, const char *path, GError **error);
 void markdown_free(Markdown *markdown);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Markdown, markdown_free)

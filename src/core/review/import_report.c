@@ -121,8 +121,7 @@ static void read_questions(const Reading *reading, Passage passage)
 
 void import_report(Review *review, Document *document)
 {
-    g_autoptr(Markdown) report =
-        markdown_parse(document->name, g_bytes_get_data(json_source(document->shown), NULL));
+    g_autoptr(Markdown) report = markdown_parse(document->name, json_source(document->shown));
     g_autoptr(GRegex) heading = g_regex_new("^(?:(P\\d)\\s+[-–—]\\s+)?(?:(F-\\d+)\\s+[-–—]\\s+)?(.*)",
                                             G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
     g_autoptr(GRegex) bullet = g_regex_new("^[-*] +\\*\\*([^*:]+):?\\*\\*:? *(.*)", 0, 0, NULL);
@@ -139,9 +138,18 @@ void import_report(Review *review, Document *document)
                        .place = place};
     Passage findings = markdown_section(report, "Findings"),
             questions = markdown_section(report, "Perguntas Abertas");
-    for (guint i = findings.first + 1; i < findings.end; i++)
-        if (report->levels[i] == 3)
+    for (guint i = findings.first + 1; i < findings.end;
+         i = report->levels[i] ? markdown_under(report, i).end : i + 1)
+        if (report->levels[i])
             read_entry(&reading, markdown_under(report, i));
+    Passage summary = markdown_section(report, "Resumo");
+    for (guint i = findings.end; i < report->count; i++)
+        if (report->levels[i] == 2 && i != questions.first && i != summary.first)
+            g_ptr_array_add(
+                review->problems,
+                g_strdup_printf(
+                    "%s:%u: the section \"%.60s\" is not part of the pipeline's report, and was not read",
+                    document->name, i + 1, markdown_heading(report, i)));
     if (questions.end)
         read_questions(&reading, questions);
 }
