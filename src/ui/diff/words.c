@@ -37,9 +37,11 @@ void words_mark_changes(bool *changed, Line line, Line other)
     Tokens mine, theirs;
     split(&mine, line);
     split(&theirs, other);
+    if (mine.count <= 0 || theirs.count <= 0)
+        return;
     /* How many bytes of text the two can share from these tokens on. */
     guint16 shared[MOST_TOKENS + 1][MOST_TOKENS + 1];
-    shared[0][0] = 0;
+
     for (int i = mine.count; i >= 0; i--)
         for (int j = theirs.count; j >= 0; j--)
             shared[i][j] =
