@@ -70,7 +70,8 @@ def make_slice(folder: Path, size: str, seed: int) -> Path:
     rng, repo = random.Random(seed), folder / size / "repo"
     paths = [f"pkg{i // 2000:02}/mod{i // 25:04}/file{i:05}.js" for i in range(tracked)]
     changed = rng.sample(paths, committed + dirty)
-    base = {path: source(rng, lines) for path, lines in (dict.fromkeys(paths, 12) | dict.fromkeys(changed, 200)).items()}
+    lengths = dict.fromkeys(paths, 12) | dict.fromkeys(changed, 200)
+    base = {path: source(rng, lines) for path, lines in lengths.items()}
     history(repo, base, {path: edited(rng, base[path]) for path in changed[:committed]})
     final = []
     for path in sorted(changed[committed:]):

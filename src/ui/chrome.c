@@ -14,6 +14,7 @@ static void draw_standing(const Workspace *workspace, Pen *pen)
         [STANDING_NOTHING] = {ROLE_MUTED, ""},
         [STANDING_CHECKING] = {ROLE_MUTED, " checking… "},
         [STANDING_VALID] = {ROLE_GOOD, " ✓ 0 violations "},
+        [STANDING_NO_GATE] = {ROLE_MUTED, " no gate applies "},
         [STANDING_UNCHECKED] = {ROLE_WARN, " ? could not check "},
         [STANDING_VIOLATED] = {ROLE_BAD, " ✗ %u violation%s "},
         [STANDING_MOVED_ON] = {ROLE_MUTED, " moved on since it passed "},
@@ -25,11 +26,21 @@ static void draw_standing(const Workspace *workspace, Pen *pen)
     pen_put_right(pen, standings[standing].role, text, 0);
 }
 
+/* With no slice, the run that holds the lock, or else the one that changed last. */
+static const Run *run_in_header(const Workspace *workspace)
+{
+    const Run *run = workspace_run(workspace);
+    if (run || workspace->slice || workspace->inputs.request->base)
+        return run;
+    EACH (const Run, other, workspace->inputs.runs)
+        run = !run || other->updated > run->updated ? other : run;
+    return workspace_lock_holder(workspace) ? workspace_lock_holder(workspace) : run;
+}
+
 static void draw_identity(const Workspace *workspace, Pen *pen)
 {
     const Slice *slice = workspace->slice;
-    const Run *run = workspace_run(workspace);
-    run = run || slice ? run : workspace_lock_holder(workspace);
+    const Run *run = run_in_header(workspace);
     pen_put(pen, ROLE_BRAND, " coldread ");
     draw_standing(workspace, pen);
     if (run) {

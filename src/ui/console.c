@@ -147,6 +147,22 @@ static bool open_terminal(App *app, GError **error)
     return true;
 }
 
+static void choose_first_view(App *app)
+{
+    const Workspace *first = app->workspace;
+    const Run *run = workspace_run(first);
+    Diagnosis diagnosis = run ? run_diagnose(run, g_get_real_time()) : (Diagnosis){0};
+    bool is_empty = !first->review->findings->len;
+    if (is_empty && !first->slice && first->inputs.runs->len && !first->inputs.request->base)
+        app->view = VIEW_LEDGER;
+    else if (is_empty &&
+             (first->refusal || (!first->slice && first->problems->len && first->inputs.named->len)))
+        app->view = VIEW_CHECKS;
+    else if (run && run_state_needs_attention(diagnosis.state))
+        app_flash(app, ROLE_WARN, "This run needs attention: %s says why, and what to do.",
+                  action_key(app, "ledger-view").text);
+}
+
 static void run_loop(App *app, Workspace *first)
 {
     for (ViewId view = 0; view < VIEW_COUNT; view++) {
@@ -155,12 +171,7 @@ static void run_loop(App *app, Workspace *first)
         VIEWS[view]->start(app);
     }
     app_adopt(first, app);
-    if (!first->slice && !first->review->findings->len && first->inputs.runs->len &&
-        !first->inputs.request->base)
-        app->view = VIEW_LEDGER;
-    else if (!first->review->findings->len &&
-             (first->refusal || (!first->slice && first->problems->len && first->inputs.named->len)))
-        app->view = VIEW_CHECKS;
+    choose_first_view(app);
     app_draw(app);
 
     app->live = live_start(first, NEED_ALL,

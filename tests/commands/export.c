@@ -90,6 +90,7 @@ TEST(a_person_stands_in_on_attempt_1)
     assert_out("data.dispatch_token", "1");
     assert_has(out("validator_run_id"), "run-1:validator:1:");
     assert_int_equal(strlen(out("challenge_response")), 64);
+    assert_passes_check();
 }
 
 TEST(a_broken_boundary_never_passes)
@@ -129,6 +130,8 @@ TEST(on_attempt_2_the_word_on_the_repair_decides)
     RUN_OK("mark", "--repair", "F-002", "NEEDS_EVIDENCE");
     assert_status(RUN("export", "--format", "packet", "--verdict", "pass"), 1);
     RUN_OK("mark", "--repair", "F-002", "NOT_FIXED");
+    assert_status(RUN("export", "--format", "packet", "--verdict", "pass"), 1);
+    assert_has(last.err, "\"Title of F-002\" is a P0 or P1 whose repair is marked NOT_FIXED");
     RUN_OK("export", "--format", "packet");
     assert_passes_check();
     assert_out("verdict", "fail");
@@ -266,6 +269,8 @@ TEST(a_blocker_in_a_file_that_was_left_out_stops_a_pass)
     RUN_OK("export", "--format", "call", "--verdict", "pass");
 
     const char *output = ".atlas/state/run-1/validator-output.json";
+    put(output, "{\"verdict\": \"pa");
+    RUN_OK("export", "--format", "call", "--verdict", "pass");
     put_json(output, "{'findings': {'F-001': %s}}", finding("F-001", "P0", "src/a.c", 5, ""));
     shell(text("touch -d tomorrow %s", output));
     assert_status(RUN("export", "--format", "call", "--verdict", "pass"), 1);

@@ -43,8 +43,8 @@ TEST(a_name_that_fits_two_files_is_not_placed)
     put_json("../scan.sarif",
              "{'runs': [{'results': [%s, %s, %s, %s]}, {'invocations': [{'toolExecutionNotifications': "
              "[{'message': {'text': 'Out of memory'}}]}]}]}",
-             text(result, "x.c"), text(result, "y.c"), text(result, "C:\\\\ci\\\\two\\\\x.c"),
-             text(result, ".git/config"));
+             text(result, "x.c"), text(result, text("%s/build/two/y.c", project->root)),
+             text(result, "C:\\\\ci\\\\two\\\\x.c"), text(result, ".git/config"));
     RUN_OK("findings", "--json", "../scan.sarif");
     assert_each("", "file", "null two/y.c two/x.c null");
     assert_has(last.err, "Out of memory");

@@ -242,6 +242,17 @@ TEST(the_reviews_findings_are_triaged_and_walked_apart)
     RUN_OK("repairs", "--json");
     assert_each("chains", "origin", "review");
     assert_out("chains.0.touched", "flagged_lines");
+
+    mock_patch(run, "{'data': {'review_cycle': {'findings_packet': null}}}");
+    put_json("../output.json", "{'repairs': [{'finding_id': 'F-001', 'files_touched': ['src/a.c'], "
+                               "'checks_run': ['make'], 'status': 'resolved'}]}");
+    RUN_OK("check", "../output.json");
+    override("'repair_evidence': [{'finding_id': 'F-001', 'files': [1]}]");
+    assert_string_equal(violations(), "repair.files_mismatch");
+    override("'repair_evidence': [{'finding_id': 'F-001', 'files': [1]}, {'finding_id': 'PD-S01-01', "
+             "'files': [0]}], 'invariants': {}");
+    mock_patch(run, "{'data': {'validator_cycle': {'repair': {'origin': 'escalation'}}}}");
+    assert_string_equal(violations(), "state.not_array");
 }
 
 TEST(runs_of_three_versions_list_and_open_side_by_side)

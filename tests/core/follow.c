@@ -191,6 +191,7 @@ TEST(a_verdict_given_on_an_old_report_lands_on_its_own_line)
         RUN_OK("findings", "--json", SCAN);
         RUN_OK("mark", out("1.key"), "CONFIRMED", SCAN);
         put("a.c", text("x\ny\nz\n%s", contents("a.c")));
+        shell("touch " SCAN);
         expect("8 5", "UNTRIAGED CONFIRMED", "false false");
         refute("0");
         expect("8 5", "REFUTED CONFIRMED", "false false");
@@ -203,10 +204,10 @@ TEST(a_rescan_with_the_same_bytes_is_a_new_scan)
 {
     put("a.c", "f()\ndanger(safe);\n\ng()\ndanger(evil);\n");
     scan("a.c");
-    shell("touch -d yesterday " SCAN);
+
     refute("1");
     put("a.c", "g()\ndanger(evil);\n\nf()\ndanger(safe);\n");
-    shell("touch " SCAN);
+
     expect("5 2", "REFUTED UNTRIAGED", "true false");
 }
 
@@ -217,6 +218,8 @@ TEST(an_old_report_follows_a_committed_rename)
     commit();
     expect("4 2", "UNTRIAGED REFUTED", "false false");
     assert_each("", "file", "b.c b.c");
+    RUN_OK("export", "--format", "sarif", SCAN);
+    assert_out("runs.0.results.0.locations.0.physicalLocation.artifactLocation.uri", "b.c");
 }
 
 TEST(a_shared_verdict_goes_with_its_lines_or_is_stale)
@@ -236,6 +239,62 @@ TEST(a_shared_verdict_goes_with_its_lines_or_is_stale)
     expect("3", "REFUTED", "true");
 }
 
+TEST(a_deleted_twin_takes_nothing_from_the_one_that_is_left)
+{
+    put("a.c", "one()\ndanger(1);\ntwo()\ndanger(2);\nthree()\n");
+    scan("a.c");
+    refute("0");
+    replace_in("a.c", "danger(1);\ntwo()\n", "");
+    expect("2 2", "REFUTED UNTRIAGED", "false false");
+    RUN_OK("mark", out("1.key"), "CONFIRMED", SCAN);
+    expect("2 2", "REFUTED CONFIRMED", "false false");
+    scan("a.c");
+    expect("2 null", "REFUTED CONFIRMED", "false false");
+}
+
+TEST(a_shared_verdict_does_not_land_on_other_code_with_the_same_text)
+{
+    twins();
+    RUN_OK("export", "--format", "sarif", SCAN);
+    put(SCAN, last.out);
+    shell("rm -r .git/coldread");
+    replace_in("a.c", "one()\n" FLAGGED "\ntwo()\n", "two()\n");
+    expect("4 2", "UNTRIAGED REFUTED", "false true");
+}
+
+/* The report stays as it was, and each finding's note says who it is. */
+TEST(random_edits_under_an_old_report_never_move_a_verdict)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(11);
+    guint serial = 0, judged = 0;
+    for (int round = 0; round < 100; round++) {
+        shell("rm -rf .git/coldread");
+        g_autoptr(GArray) lines = g_array_new(false, false, sizeof(Planted));
+        while (lines->len < 30)
+            plant(lines, random, &serial, true);
+        Review *before = publish(lines, "a.c");
+        const char *report = contents(SCAN);
+        g_autoptr(GArray) remarks = remarks_new();
+        EACH (Finding, finding, before->findings)
+            if (finding->index % 2)
+                remarks_add(remarks, finding, SET_NOTE, text("%u", finding->index));
+        Key step;
+        assert_true(triage_save(&step, before, remarks, NULL));
+        for (int edits = g_rand_int_range(random, 1, 6); edits > 0; edits--) {
+            if (round % 2)
+                plant(lines, random, &serial, false);
+            else
+                g_array_remove_index(lines, (guint)g_rand_int_range(random, 0, (int)lines->len));
+        }
+        publish(lines, "a.c");
+        put(SCAN, report);
+        EACH (Finding, finding, load(NEED_REVIEW | NEED_GIT, SCAN)->review->findings)
+            if (finding_note(finding) && ++judged)
+                assert_string_equal(finding_note(finding), text("%u", finding->index));
+    }
+    assert_true(judged > 200);
+}
+
 RUN_TESTS(CASE(a_verdict_stays_with_its_twin_through_a_rename_and_new_lines),
           CASE(a_new_twin_above_does_not_take_the_verdict),
           CASE(a_deleted_finding_is_gone_and_its_twin_stays_untriaged),
@@ -244,4 +303,7 @@ RUN_TESTS(CASE(a_verdict_stays_with_its_twin_through_a_rename_and_new_lines),
           CASE(random_edits_never_put_a_verdict_on_the_wrong_finding),
           CASE(a_verdict_given_on_an_old_report_lands_on_its_own_line),
           CASE(a_rescan_with_the_same_bytes_is_a_new_scan), CASE(an_old_report_follows_a_committed_rename),
-          CASE(a_shared_verdict_goes_with_its_lines_or_is_stale))
+          CASE(a_shared_verdict_goes_with_its_lines_or_is_stale),
+          CASE(a_deleted_twin_takes_nothing_from_the_one_that_is_left),
+          CASE(a_shared_verdict_does_not_land_on_other_code_with_the_same_text),
+          CASE(random_edits_under_an_old_report_never_move_a_verdict))

@@ -238,6 +238,32 @@ TEST(random_keys_resizes_and_file_changes_do_no_harm)
     quit();
 }
 
+TEST(a_code_flow_moves_with_its_untracked_file)
+{
+    commit();
+    put("a.c", numbered(90, 0, NULL));
+    const char *place =
+        "{'physicalLocation': {'artifactLocation': {'uri': 'file://%s/a.c'}, 'region': {'startLine': %d}}}";
+    put_json("../scan.sarif",
+             "{'runs': [{'results': [{'message': {'text': 'Leak'}, 'locations': [%s], 'relatedLocations': "
+             "[%s]}]}]}",
+             text(place, project->root, 70), text(place, project->root, 68));
+    OPEN("../scan.sarif");
+    see("no gate applies");
+    see("▶   70 + line 70");
+    put("a.c", text("new\n%s", contents("a.c")));
+    see("related (a.c:69)");
+    quit();
+}
+
+TEST(a_run_that_needs_attention_points_to_the_ledger)
+{
+    mock_patch(slice_failed("0.9.2"), "{'data': {'validator_cycle': {'status': 'blocked'}}}");
+    OPEN("--");
+    see("This run needs attention: L says why");
+    quit();
+}
+
 RUN_TESTS(CASE(breaking_the_state_and_mending_it_both_show),
           CASE(a_note_goes_to_the_finding_that_was_reworded_meanwhile),
           CASE(a_stray_file_and_a_moved_head_show_but_a_passed_slice_does_not_cry_wolf),
@@ -246,4 +272,6 @@ RUN_TESTS(CASE(breaking_the_state_and_mending_it_both_show),
           CASE(the_ledger_explains_a_stall_and_opens_another_slice),
           CASE(a_validator_that_is_quiet_for_too_long_is_pointed_out),
           CASE(the_demo_shows_every_view_and_leaves_nothing_behind),
-          CASE(random_keys_resizes_and_file_changes_do_no_harm))
+          CASE(random_keys_resizes_and_file_changes_do_no_harm),
+          CASE(a_code_flow_moves_with_its_untracked_file),
+          CASE(a_run_that_needs_attention_points_to_the_ledger))

@@ -257,7 +257,7 @@ TEST(sarif_comes_on_standard_input_and_its_steps_are_followed)
                                       text("cat %s | " COLDREAD_BINARY " -", fixture("flow.sarif")), NULL});
     see("Free what you allocate.");
     see("At line 3: write free(buffer);");
-    see("0 violations");
+    see("no gate applies");
     press(")");
     see("line 30");
     assert_int_equal(screen_find("╰─ step 1: allocated here").row, screen_find("line 30").row + 1);

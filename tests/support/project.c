@@ -36,18 +36,16 @@ int project_open(G_GNUC_UNUSED void **state)
     path = path ? path : g_intern_string(g_getenv("PATH"));
     for (gsize i = 0; i < G_N_ELEMENTS(unset); i++)
         g_unsetenv(unset[i]);
-    const char *const settings[][2] = {
-        {"HOME", sandbox},
-        {"PATH", text("%s/bin:%s", sandbox, path)},
-        {"LANG", "C.UTF-8"},
-        {"TERM", "xterm-256color"},
-        {"GIT_CONFIG_NOSYSTEM", "1"},
-        {"G_DEBUG", "fatal-warnings"},
-        {"G_SLICE", "always-malloc"},
-        {"GIO_USE_VFS", "local"},
-        {"ASAN_OPTIONS", "exitcode=99"},
-        {"UBSAN_OPTIONS", "exitcode=99"},
-        {"LSAN_OPTIONS", "print_suppressions=0:suppressions=" COLDREAD_SOURCE "/tests/support/leaks.supp"}};
+    const char *const settings[][2] = {{"HOME", sandbox},
+                                       {"PATH", text("%s/bin:%s", sandbox, path)},
+                                       {"LANG", "C.UTF-8"},
+                                       {"TERM", "xterm-256color"},
+                                       {"GIT_CONFIG_NOSYSTEM", "1"},
+                                       {"G_DEBUG", "fatal-warnings"},
+                                       {"G_SLICE", "always-malloc"},
+                                       {"GIO_USE_VFS", "local"},
+                                       {"ASAN_OPTIONS", "exitcode=99"},
+                                       {"UBSAN_OPTIONS", "exitcode=99"}};
     for (gsize i = 0; i < G_N_ELEMENTS(settings); i++)
         g_setenv(settings[i][0], settings[i][1], true);
     (void)setlocale(LC_CTYPE, "");

@@ -171,7 +171,7 @@ const char *export_verdict(Export *export, const GArray *findings)
         has_blocker |= STR_IN(g_array_index(findings, GateFinding, i).severity, "P0", "P1");
         has_p2 |= str_is(g_array_index(findings, GateFinding, i).severity, "P2");
     }
-    if (has_blocker && export->decision == DECISION_PASS) {
+    if (has_blocker && export->decision == DECISION_PASS && !export->blockers->len) {
         export_block(export, NULL, NULL, "a confirmed P0 or P1 makes the verdict fail");
     } else if (!has_blocker && !export->decision && !export->blockers->len) {
         export_block(export, NULL, NULL, "no confirmed P0 or P1 is left, and only you can pass the slice")

@@ -56,11 +56,10 @@ static void take_verdict(Packet *packet, Finding *finding, bool keeps_id)
         return;
     if (finding_status(finding) == STATUS_CONFIRMED)
         add_finding(packet, finding, keeps_id);
-    if (finding_status(finding) == STATUS_NEEDS_EVIDENCE) {
+    if (finding_status(finding) == STATUS_NEEDS_EVIDENCE)
         observe(packet, finding, "needs evidence", finding_note(finding));
-        if (finding_severity(finding) <= 1)
-            g_ptr_array_add(packet->doubted, finding);
-    }
+    if (finding_status(finding) != STATUS_REFUTED && finding_severity(finding) <= 1)
+        g_ptr_array_add(packet->doubted, finding);
 }
 
 static bool is_refuted(const Finding *finding)
@@ -219,9 +218,13 @@ static void take_boundary(Packet *packet)
 static void require_passable(Packet *packet)
 {
     const Workspace *workspace = packet->export->workspace;
-    EACH (Finding, finding, packet->doubted)
-        export_block(packet->export, finding, NULL,
-                     "is a P0 or P1 that is neither refuted nor verified, so the slice cannot pass");
+    EACH (Finding, finding, packet->doubted) {
+        Chain *chain = walk_chain_of(packet->walk, finding);
+        bool unfixed = chain && walk_word(packet->walk, chain).status == REPAIR_NOT_FIXED;
+        export_block(packet->export, finding, unfixed ? chain : NULL,
+                     "is a P0 or P1 %s, so the slice cannot pass",
+                     unfixed ? "whose repair is marked NOT_FIXED" : "that is neither refuted nor verified");
+    }
     EACH (Finding, finding, workspace->review->unloaded)
         if (stands_against(packet, finding))
             export_block(packet->export, finding, NULL,
@@ -281,7 +284,7 @@ static const char *gather(Packet *packet, Export *export)
     bool fails = export->decision == DECISION_FAIL;
     for (guint i = 0; i < packet->findings->len; i++)
         fails |= STR_IN(g_array_index(packet->findings, GateFinding, i).severity, "P0", "P1");
-    if (!fails && !export->blockers->len)
+    if ((!fails || export->decision == DECISION_PASS) && !export->blockers->len)
         require_passable(packet);
     return export_verdict(export, packet->findings);
 }

@@ -2,7 +2,6 @@
 #include "core/base/strings.h"
 #include "core/export/export.h"
 #include "core/export/sarif_shape.h"
-#include "core/review/anchor.h"
 
 static void set_member(cJSON *object, const char *key, cJSON *value)
 {
@@ -51,9 +50,23 @@ static void suppress(cJSON *result, const Finding *finding)
     cJSON_AddItemToArray(suppressions, suppression);
 }
 
-/* `flagged` is the digest of the lines that the result points at, by which a reader tells that they changed.
- */
-static void add_review(cJSON *result, Finding *finding, guint64 flagged)
+/* Digests, by which another clone finds the judged lines or tells that they changed. */
+static cJSON *describe_anchor(const Anchor *anchor)
+{
+    cJSON *object = cJSON_CreateObject();
+    const char *const texts[][2] = {{"blob", anchor->blob},
+                                    {"text", anchor->text},
+                                    {"flagged", anchor->flagged},
+                                    {"above", anchor->above},
+                                    {"below", anchor->below}};
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+        add_text(object, texts[i][0], texts[i][1]);
+    cJSON_AddNumberToObject(object, "line", anchor->line);
+    cJSON_AddNumberToObject(object, "occurrences", anchor->occurrences);
+    return object;
+}
+
+static void add_review(cJSON *result, Finding *finding)
 {
     cJSON *review = ensure_member(ensure_member(result, "properties", cJSON_CreateObject), "coldread",
                                   cJSON_CreateObject);
@@ -63,8 +76,10 @@ static void add_review(cJSON *result, Finding *finding, guint64 flagged)
         cJSON_DeleteItemFromObjectCaseSensitive(review, "status");
         set_member(review, finding_is_stale(finding) ? "staleStatus" : "status",
                    cJSON_CreateString(verdict->value));
-        if (flagged)
-            set_member(review, "flagged", cJSON_CreateString(key_from_number(flagged).hex));
+        const Anchor *anchor = subject_anchor(finding->subject);
+        cJSON_DeleteItemFromObjectCaseSensitive(review, "anchor");
+        if (anchor && *anchor->text)
+            set_member(review, "anchor", describe_anchor(anchor));
         set_member(review, "by", cJSON_CreateString(verdict->batch->by));
         set_member(review, "at", cJSON_CreateString(clock_iso(verdict->batch->at).text));
         suppress(result, finding);
@@ -86,10 +101,21 @@ static void add_review(cJSON *result, Finding *finding, guint64 flagged)
         add_text(ensure_member(review, "fields", cJSON_CreateObject), "id", finding->id);
 }
 
-/* The code has moved since the scan, and the verdict is about where it stands now. */
-static void relocate(cJSON *result, const Finding *finding)
+static cJSON *describe_file(const char *path)
 {
-    cJSON *region = (cJSON *)json_at(json_first(json_get(result, "locations")), "physicalLocation.region");
+    g_autofree char *uri = g_uri_escape_string(path, "/", false);
+    cJSON *artifact = cJSON_CreateObject();
+    add_text(artifact, "uri", uri);
+    return artifact;
+}
+
+/* The code has moved since the scan, and the verdict is about where it stands now. */
+static void relocate(cJSON *result, const Finding *finding, bool renamed)
+{
+    cJSON *physical = (cJSON *)json_get(json_first(json_get(result, "locations")), "physicalLocation");
+    if (renamed)
+        set_member(physical, "artifactLocation", describe_file(finding->path));
+    cJSON *region = (cJSON *)json_get(physical, "region");
     if (!cJSON_IsObject(region) || finding->line == finding->said_line)
         return;
     set_member(region, "startLine", cJSON_CreateNumber(finding->line));
@@ -100,15 +126,17 @@ static void relocate(cJSON *result, const Finding *finding)
         cJSON_DeleteItemFromObjectCaseSensitive(region, offsets[i]);
 }
 
-static void write_result(JsonWriter *writer, Finding *finding)
+static void write_result(JsonWriter *writer, const Review *review, Finding *finding)
 {
-    bool changes = !subject_is_empty(finding->subject) || finding->line != finding->said_line;
+    bool renamed =
+        finding->path && places_is_renamed(&review->places, finding->said[FIELD_FILE], finding->path);
+    bool changes = renamed || !subject_is_empty(finding->subject) || finding->line != finding->said_line;
     g_autoptr(cJSON) changed =
         changes && cJSON_IsObject(finding->node) ? cJSON_Duplicate(finding->node, true) : NULL;
     if (changed)
-        relocate(changed, finding);
+        relocate(changed, finding, renamed);
     if (changed && !subject_is_empty(finding->subject))
-        add_review(changed, finding, finding->flagged);
+        add_review(changed, finding);
     json_open(writer, NULL, '{');
     bool has_message = json_string(finding->node, "message.text") || json_string(finding->node, "message.id");
     if (!has_message) {
@@ -131,7 +159,8 @@ static void write_tool(JsonWriter *writer, const char *name, const char *version
     json_close(writer, '}');
 }
 
-static void write_run(JsonWriter *writer, const Origin *origin, const GPtrArray *findings)
+static void write_run(JsonWriter *writer, const Review *review, const Origin *origin,
+                      const GPtrArray *findings)
 {
     json_open(writer, NULL, '{');
     if (!json_string(origin->root, "tool.driver.name"))
@@ -140,7 +169,7 @@ static void write_run(JsonWriter *writer, const Origin *origin, const GPtrArray 
     if (cJSON_IsArray(json_get(origin->root, "results"))) {
         json_open(writer, "results", '[');
         EACH (Finding, finding, findings)
-            write_result(writer, finding);
+            write_result(writer, review, finding);
         json_close(writer, ']');
     }
     json_close(writer, '}');
@@ -157,21 +186,15 @@ static cJSON *result_for(Review *review, Finding *finding)
     const char *path = str_or(finding_path(finding), finding->said[FIELD_FILE]);
     guint line = review_current_line(review, finding);
     if (!str_blank(path)) {
-        g_autofree char *uri = g_uri_escape_string(path, "/", false);
         cJSON *location = cJSON_CreateObject(),
               *physical = cJSON_AddObjectToObject(location, "physicalLocation");
-        add_text(cJSON_AddObjectToObject(physical, "artifactLocation"), "uri", uri);
+        set_member(physical, "artifactLocation", describe_file(path));
 
         if (line)
             cJSON_AddNumberToObject(cJSON_AddObjectToObject(physical, "region"), "startLine", line);
         cJSON_AddItemToArray(cJSON_AddArrayToObject(result, "locations"), location);
     }
-    /* A run's finding was judged on older content, and has been carried to this. */
-    bool carried = finding_is_of_run(finding) && finding_is_by_person(finding) && finding_path(finding) &&
-                   review->places.diff;
-    add_review(result, finding,
-               carried ? lines_digest(review_content(review, finding_path(finding)), line, 1)
-                       : finding->flagged);
+    add_review(result, finding);
     return result;
 }
 
@@ -212,7 +235,7 @@ void export_sarif(Export *export)
     json_open(&writer, "runs", '[');
     EACH (const Origin, origin, review->origins)
         if (origin->sarif)
-            write_run(&writer, origin, groups_get(by_origin, origin));
+            write_run(&writer, review, origin, groups_get(by_origin, origin));
     if (groups_get(by_origin, NULL)->len || !first_log)
         write_own_run(&writer, review, groups_get(by_origin, NULL));
     json_close(&writer, ']');

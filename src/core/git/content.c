@@ -198,6 +198,16 @@ guint edits_carry(const GArray *edits, guint number, bool *touched)
     return carried;
 }
 
+bool edits_delete(const GArray *edits, guint number)
+{
+    for (guint i = 0; i < edits->len; i++) {
+        const Edit *edit = &g_array_index(edits, Edit, i);
+        if (number > edit->old_start + edit->new_count && number <= edit->old_start + edit->old_count)
+            return true;
+    }
+    return false;
+}
+
 bool edits_cover(const GArray *edits, guint number, guint margin)
 {
     guint low = 0, high = edits->len;

@@ -61,5 +61,7 @@ GArray *edits_between(const Content *old, const Content *new, bool ignore_space)
  * replaced the line or borders on it. */
 guint edits_carry(const GArray *edits, guint number, bool *touched);
 
+/* Whether line `number` of the old version was removed, with no line in its place. */
+bool edits_delete(const GArray *edits, guint number);
 /* Whether an edit adds line `number` of the new version, or removes lines right beside it. */
 bool edits_cover(const GArray *edits, guint number, guint margin);

@@ -187,7 +187,7 @@ static void advise_validating(const Case *c)
     add_step(c, NULL, "Wait for its verdict. The slot never expires, and a second start is refused.");
     add_step(c, NULL,
              "If the validator is gone, run one again with the same token (%d), or review the slice yourself "
-             "and hand it back with `coldread export --format call`.",
+             "and hand it back with `coldread export --format call`, or x in the console.",
              json_count(c->run->slot, "dispatch_token", 0));
 }
 

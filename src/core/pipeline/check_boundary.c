@@ -126,11 +126,9 @@ static void check_later_commits(const Boundary *boundary)
     const Slice *slice = boundary->slice;
     Repo *repo = boundary->git->repo;
     ObjectId fork;
-    if (!repo_merge_base(&fork, repo, &slice->head, &repo->head) || !g_str_equal(fork.hex, slice->head.hex)) {
+    if (!repo_merge_base(&fork, repo, &slice->head, &repo->head) || !g_str_equal(fork.hex, slice->head.hex))
         report_add(boundary->report, RULE_GIT_HEAD_STALE, field(boundary, "head_sha"),
                    "head_sha is not an ancestor of HEAD, which is %s", repo->head.hex);
-        return;
-    }
     g_autoptr(GPtrArray) overlap = g_ptr_array_new();
     g_autoptr(GPtrArray) owned = set_difference(boundary->owned, NULL);
     EACH (char, path, g_str_equal(slice->head.hex, repo->head.hex) ? NULL : owned) {

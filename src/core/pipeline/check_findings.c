@@ -110,7 +110,7 @@ static void check_packet_findings(Report *report, Document *packet, const cJSON 
 /* Returns whether the verdict is a pass. */
 static bool check_verdict(Report *report, Document *packet)
 {
-    Place place = {packet, document_root(packet), "verdict"};
+    Place place = {packet, document_packet(packet), "verdict"};
     const char *verdict = json_string(place.node, "verdict");
     verdict = str_is(verdict, "passed")                     ? "pass"
               : str_is(verdict, "passed_with_observations") ? "pass_with_observations"
@@ -145,7 +145,7 @@ bool challenge_answer(Sha256 *out, const Slice *slice, const char *file, GError 
 
 static void check_challenge(Report *report, Document *packet, const Slice *slice, const char *file)
 {
-    Place place = {packet, document_root(packet), "challenge_response"};
+    Place place = {packet, document_packet(packet), "challenge_response"};
     g_autoptr(GError) error = NULL;
     Sha256 answer;
     if (!challenge_answer(&answer, slice, file, &error)) {
@@ -169,7 +169,7 @@ static void check_correlation(Report *report, Document *packet, const Run *run)
     JSON_EACH (finding, json_at(run->cycle, "findings_packet.findings"))
         if (finding_is_blocker(finding) && json_is_text(json_get(finding, "id")))
             g_hash_table_add(blockers, (char *)json_string(finding, "id"));
-    Place place = {packet, document_root(packet), "repaired_finding_ids"};
+    Place place = {packet, document_packet(packet), "repaired_finding_ids"};
     JSON_EACH (id, json_get(place.node, place.key))
         g_hash_table_add(repaired, (char *)str_or(id->valuestring, ""));
     g_autoptr(GString) message = g_string_new(NULL);
@@ -181,7 +181,7 @@ void check_packet(Report *report, Document *packet, const Slice *slice)
 {
     if (!report_syntax(report, packet))
         return;
-    const cJSON *root = document_root(packet), *findings = json_get(root, "findings");
+    const cJSON *root = document_packet(packet), *findings = json_get(root, "findings");
     if (!cJSON_IsArray(findings))
         report_value(report, RULE_PACKET_SHAPE, (Place){packet, root, "findings"}, "findings", "an array");
     check_packet_findings(report, packet, findings);

@@ -15,11 +15,12 @@ static Place whole(const Account *account)
     return (Place){account->document, document_root(account->document), account->key};
 }
 
+/* `known_ids` is NULL when there is no packet to hold them against. */
 static void check_entries(Report *report, Account *account, GHashTable *known_ids)
 {
     EACH (Evidence, repair, account->entries) {
         Place id = {account->document, repair->node, "finding_id"};
-        if (!repair->id || !g_hash_table_contains(known_ids, repair->id))
+        if (known_ids && (!repair->id || !g_hash_table_contains(known_ids, repair->id)))
             report_value(report, RULE_REPAIR_UNKNOWN_ID, id, "finding_id",
                          "the id of a finding in the packet");
         if (g_hash_table_contains(account->by_id, str_or(repair->id, "")))
@@ -120,20 +121,32 @@ static bool check_resolved(Report *report, const Account *account, const char *i
     return !lack;
 }
 
-/* With `ids`, only the last entry for each of them. */
-static GPtrArray *repairs_answering(GPtrArray *repairs, GHashTable *ids)
+static bool is_escalation(const Run *run)
 {
-    if (!ids)
+    return str_is(json_string(run->cycle, "repair.origin"), "escalation");
+}
+
+/* An earlier repair's entries stay in repair_evidence. This one's are the last for each id that can be its
+ * own. */
+static GPtrArray *own_entries(const Slice *slice, GHashTable *known_ids, const GPtrArray *said)
+{
+    const Run *run = slice->run;
+    GPtrArray *repairs = slice->state->repairs;
+    if (!run_repairs_review(run) || (json_count(run->cycle, "attempts_used", 1) < 2 && !is_escalation(run)))
         return g_ptr_array_ref(repairs);
+    g_autoptr(GHashTable) said_ids = set_new();
+    EACH (const Evidence, entry, said)
+        g_hash_table_add(said_ids, (char *)str_or(entry->id, ""));
     g_autoptr(GHashTable) last = set_new();
     EACH (Evidence, repair, repairs)
-        if (repair->id && g_hash_table_contains(ids, repair->id))
+        if (repair->id && (g_hash_table_contains(said_ids, repair->id) || !finding_id_is_valid(repair->id) ||
+                           (known_ids && g_hash_table_contains(known_ids, repair->id))))
             g_hash_table_insert(last, (char *)repair->id, repair);
-    GPtrArray *answers = g_ptr_array_new();
+    GPtrArray *own = g_ptr_array_new();
     EACH (Evidence, repair, repairs)
         if (repair->id && g_hash_table_lookup(last, repair->id) == repair)
-            g_ptr_array_add(answers, repair);
-    return answers;
+            g_ptr_array_add(own, repair);
+    return own;
 }
 
 void check_repair(Report *report, const Slice *slice, const GitFacts *git, Document *repairs)
@@ -146,9 +159,12 @@ void check_repair(Report *report, const Slice *slice, const GitFacts *git, Docum
         return;
     }
     bool of_review = run_repairs_review(run);
-    const cJSON *findings = json_at(run->data, of_review ? "review_cycle.findings_packet.findings"
-                                                         : "validator_cycle.findings_packet.findings");
-    g_autoptr(GHashTable) known_ids = set_new();
+    /* An escalation answers the backlog, and a review may have left no packet. */
+    const cJSON *findings = is_escalation(run)
+                                ? NULL
+                                : json_at(run->data, of_review ? "review_cycle.findings_packet.findings"
+                                                               : "validator_cycle.findings_packet.findings");
+    g_autoptr(GHashTable) known_ids = findings || !of_review ? set_new() : NULL;
     JSON_EACH (finding, findings)
         if (json_string(finding, "id"))
             g_hash_table_add(known_ids, (char *)json_string(finding, "id"));
@@ -158,8 +174,7 @@ void check_repair(Report *report, const Slice *slice, const GitFacts *git, Docum
     g_autoptr(GHashTable) output_ids = set_new();
     Account state = {.document = slice->state->document, .key = "repair_evidence", .by_id = state_ids};
     Account output = {.document = repairs, .key = "repairs", .entries = said, .by_id = output_ids};
-    /* Before a review's repair, repair_evidence may already hold the validator's. */
-    g_autoptr(GPtrArray) answers = repairs_answering(slice->state->repairs, of_review ? known_ids : NULL);
+    g_autoptr(GPtrArray) answers = own_entries(slice, known_ids, said);
     state.entries = answers;
     check_entries(report, &state, known_ids);
     if (repairs) {

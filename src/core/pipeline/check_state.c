@@ -34,6 +34,10 @@ static void check_fields(Report *report, const State *state)
         require_arrays(
             report, state,
             (const char *const[]){"obligations", "invariants", "scenario_probes", "risk_probes", NULL});
+    for (int list = 0; state->schema == 3 && !json_get(state->root, "contract_ids") && list < PROMISE_LISTS;
+         list++)
+        if (json_is_set(state->promises[list]))
+            require_arrays(report, state, (const char *const[]){state->promises[list]->string, NULL});
     require_arrays(report, state,
                    (const char *const[]){"validation_map", "task_evidence", "worktree_baseline",
                                          "worktree_final", NULL});

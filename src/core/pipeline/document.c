@@ -123,6 +123,12 @@ const cJSON *document_root(const Document *document)
     return json_root(document->shown);
 }
 
+const cJSON *document_packet(const Document *document)
+{
+    const cJSON *root = document_root(document), *data = json_get(root, "data");
+    return json_get(data, "findings") && !json_get_any_case(root, "findings") ? data : root;
+}
+
 bool document_is_held(const Document *document)
 {
     return document->shown != document->json;

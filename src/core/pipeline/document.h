@@ -42,6 +42,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Document, document_unref)
 /* The tree to show. NULL when nothing was readable. */
 const cJSON *document_root(const Document *document);
 
+/* The same, or in the arguments of a tool call, the packet that they hold. */
+const cJSON *document_packet(const Document *document);
 /* Whether `shown` is an older version than the file. */
 bool document_is_held(const Document *document);
 

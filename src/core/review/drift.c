@@ -1,6 +1,7 @@
 #include "core/review/drift.h"
 
 #include "core/base/strings.h"
+#include "core/review/anchor.h"
 #include "core/store/vault.h"
 
 #define SET_BLOB "blob"
@@ -18,12 +19,9 @@ static bool can_drift(const Finding *finding)
     return finding_rests_on_code(finding) && finding->path && finding->said_line;
 }
 
-/* A report that was written again is a new scan, even if its bytes are the same. */
 static Key scan_key(const Finding *finding)
 {
-    const Document *report = finding->origin->document;
-    return KEY_OF("scanned", report->path, key_from_number((guint64)report->stamp.modified).hex,
-                  finding->said[FIELD_FILE]);
+    return KEY_OF("scanned", document_digest(finding->origin->document), finding->said[FIELD_FILE]);
 }
 
 bool drift_shares_scan(const Finding *a, const Finding *b)
@@ -32,9 +30,8 @@ bool drift_shares_scan(const Finding *a, const Finding *b)
 }
 
 /* NULL if the store does not know what was scanned, or that is still the file's content. */
-static Content *recall(Review *review, const Key *scan, const char *path)
+static Content *recall(Review *review, const Subject *subject, const char *path)
 {
-    const Subject *subject = store_find(review->store, scan->hex);
     ObjectId blob;
     if (!object_id_parse(&blob, subject_value(subject, SET_BLOB)) ||
         g_str_equal(blob.hex, diff_new_blob(review->places.diff, path).hex))
@@ -46,35 +43,67 @@ static Content *recall(Review *review, const Key *scan, const char *path)
     return bytes ? content_new(bytes, MODE_UNKNOWN, &blob) : NULL;
 }
 
+/* A new scan may give the very same bytes. Then its lines hold what they held before, perhaps in another
+ * order. */
+static bool still_fits(const GPtrArray *findings, const Content *scanned, const Content *now)
+{
+    guint64 difference = 0;
+    EACH (const Finding, finding, findings)
+        difference += lines_digest(scanned, finding->said_line, 1) - lines_digest(now, finding->said_line, 1);
+    return difference == 0;
+}
+
+static void carry_scan(Review *review, const GPtrArray *findings, const Content *scanned)
+{
+    const Content *now = review_content(review, ((const Finding *)findings->pdata[0])->path);
+    if (now->kind != CONTENT_TEXT || scanned->kind != CONTENT_TEXT || still_fits(findings, scanned, now))
+        return;
+    g_autoptr(GArray) edits = edits_between(scanned, now, false);
+    EACH (Finding, finding, findings) {
+        if (finding->line != finding->said_line)
+            continue;
+        finding->line = MAX(edits_carry(edits, finding->said_line, NULL), 1);
+        finding->is_deleted = edits_delete(edits, finding->said_line);
+    }
+}
+
 /* `watched` is the content that `report` was first seen with; both may be NULL. What the store has is older.
  */
 static void carry(Review *review, const char *path, const Document *report, Content *watched)
 {
-    g_autoptr(GHashTable) edits_by_scan =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
-    const Finding *last = NULL;
-    Key scan = {""};
+    g_autoptr(GHashTable) by_scan =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    GPtrArray *group = NULL;
     EACH (Finding, finding, review_in_file(review, path)) {
         if (!can_drift(finding))
             continue;
-        bool is_new = !last || !drift_shares_scan(last, finding);
-        scan = is_new ? scan_key(finding) : scan;
-        last = finding;
-        if (is_new && !g_hash_table_contains(review->scanned, scan.hex)) {
-            bool is_watched =
-                finding->origin->document == report && subject_is_empty(store_find(review->store, scan.hex));
-            Content *scanned = is_watched ? content_ref(watched) : recall(review, &scan, path);
-            if (!scanned)
-                continue;
-            g_hash_table_insert(review->scanned, g_strdup(scan.hex), scanned);
-            const Content *now = review_content(review, path);
-            if (now->kind == CONTENT_TEXT && scanned->kind == CONTENT_TEXT)
-                g_hash_table_insert(edits_by_scan, g_strdup(scan.hex), edits_between(scanned, now, false));
+        if (!group || !drift_shares_scan(group->pdata[0], finding)) {
+            Key scan = scan_key(finding);
+            group = g_hash_table_lookup(by_scan, scan.hex);
+            group = group ? group : groups_get(by_scan, g_strdup(scan.hex));
         }
-        const GArray *edits = g_hash_table_lookup(edits_by_scan, scan.hex);
-        if (edits && finding->line == finding->said_line)
-            finding->line = edits_carry(edits, finding->said_line, NULL);
+        g_ptr_array_add(group, finding);
     }
+    g_autoptr(GPtrArray) scans = set_difference(by_scan, review->scanned);
+    EACH (const char, scan, scans) {
+        const GPtrArray *findings = g_hash_table_lookup(by_scan, scan);
+        const Subject *record = store_find(review->store, scan);
+        bool is_watched =
+            ((const Finding *)findings->pdata[0])->origin->document == report && subject_is_empty(record);
+        Content *scanned = is_watched ? content_ref(watched) : recall(review, record, path);
+        if (scanned) {
+            g_hash_table_insert(review->scanned, g_strdup(scan), scanned);
+            carry_scan(review, findings, scanned);
+        }
+    }
+}
+
+GArray *drift_edits(Review *review, const Finding *finding)
+{
+    const Content *scanned = can_drift(finding) && g_hash_table_size(review->scanned)
+                                 ? g_hash_table_lookup(review->scanned, scan_key(finding).hex)
+                                 : NULL;
+    return scanned ? edits_between(scanned, review_content(review, finding->path), false) : NULL;
 }
 
 void drift_recall(Review *review, const char *file_name)
@@ -84,7 +113,7 @@ void drift_recall(Review *review, const char *file_name)
 
 bool drift_record(Draft *draft, Review *review, const Finding *finding, Content *now, GError **error)
 {
-    if (!can_drift(finding) || !finding->origin->document->stamp.modified || review->store->read_only)
+    if (!can_drift(finding) || review->store->read_only)
         return true;
     Key scan = scan_key(finding);
     Content *scanned = g_hash_table_lookup(review->scanned, scan.hex);

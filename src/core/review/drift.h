@@ -1,6 +1,6 @@
 /* A findings file speaks of the code as it was scanned. When that code is edited and nobody scans again, the
  * findings' lines are carried through the edits. The scanned content is known if a console was open at the
- * time, or if a verdict was given on that file. Internal to the review. */
+ * time, or if a verdict was given on that file.  */
 #pragma once
 
 #include "core/review/review.h"
@@ -16,3 +16,6 @@ bool drift_record(Draft *draft, Review *review, const Finding *finding, Content 
 
 /* Whether one record serves for both. */
 bool drift_shares_scan(const Finding *a, const Finding *b);
+
+/* The edits to the finding's file since its scan, or NULL if none are known. */
+GArray *drift_edits(Review *review, const Finding *finding);

@@ -88,6 +88,7 @@ typedef struct Finding {
 
     const char *path; /* in the repository; NULL when it cannot be placed */
     guint line;
+    bool is_deleted; /* since the scan; `line` is then the nearest that is left */
     Reach reach;
 
     Key key, family; /* empty until review_key() is first asked */

@@ -96,7 +96,8 @@ static Sheet sheet_open(Review *review, const char *file_name)
     EACH (Finding, finding, review_in_file(review, file_name)) {
         if (finding_rests_on_code(finding)) {
             g_array_append_vals(reported, &(Entry){.finding = finding, .line = finding->said_line}, 1);
-            g_array_append_vals(placed, &(Entry){.finding = finding, .line = finding->line}, 1);
+            g_array_append_vals(placed, &(Entry){.finding = finding, .line = finding->line},
+                                !finding->is_deleted);
         }
     }
     g_array_sort(reported, by_family_and_place);
@@ -141,6 +142,8 @@ static Whereabouts locate(Sheet *sheet, const Anchor *anchor)
 static guint64 digest_at(Sheet *sheet, const Finding *finding, guint count)
 {
     const Anchor *anchor = subject_anchor(finding->subject);
+    if (finding->is_deleted)
+        return 0;
     if (count == 1 && is_unchanged(sheet, anchor) && anchor->line == finding->line)
         return g_ascii_strtoull(anchor->text, NULL, 16);
     sheet_index(sheet);
@@ -218,6 +221,9 @@ static Finding *match_without_line(const Sheet *sheet, const Anchor *anchor)
 {
     Finding *only = anchor->twins == 1 ? only_between(sheet, anchor, 0, G_MAXUINT) : NULL;
     Finding *reported = pick_on_line(sheet->reported, anchor, anchor->reported_line);
+    /* A finding whose line had been deleted is none that a later scan can report. */
+    if (*anchor->blob && anchor->reported_line && !anchor->line)
+        return in_same_report(sheet, anchor);
     return !only && reported && (reported->twins == anchor->twins || in_same_report(sheet, anchor)) ? reported
                                                                                                     : only;
 }
@@ -246,10 +252,12 @@ static void match_exactly(Sheet *sheet, Subject *subject, bool is_old)
     }
     Whereabouts now = locate(sheet, anchor);
     Finding *finding = is_old || !now.line ? in_same_report(sheet, anchor) : NULL;
-    if (finding && now.line)
+    if (finding && now.line) {
         finding->line = now.line;
-    else if (now.line)
+        finding->is_deleted = false;
+    } else if (now.line) {
         finding = pick_on_line(sheet->placed, anchor, now.line);
+    }
     if (finding)
         offer(sheet, finding, subject, now.doubtful || !now.line);
 }

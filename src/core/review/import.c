@@ -192,8 +192,7 @@ static int attempt_of_file(const Review *review, const cJSON *packet)
 
 void import_packet(Review *review, Document *document)
 {
-    const cJSON *root = document_root(document), *call = json_get(root, "data");
-    root = json_get(call, "findings") && !json_get_any_case(root, "findings") ? call : root;
+    const cJSON *root = document_packet(document);
     const cJSON *findings = json_get_any_case(root, "findings");
     if (!cJSON_IsArray(findings)) {
         g_autofree char *found = json_describe(findings);

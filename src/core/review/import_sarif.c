@@ -3,8 +3,8 @@
 #include "core/review/import.h"
 #include "core/review/sarif.h"
 
-static const char FLAGGED[] = "properties.coldread.flagged";
-enum { CRITICAL_SECURITY_SEVERITY = 9, FURTHEST_MOVE = 200 };
+static const char SHARED_ANCHOR[] = "properties.coldread.anchor";
+enum { CRITICAL_SECURITY_SEVERITY = 9 };
 
 static const char *severity_of(const cJSON *node, const SarifResult *result)
 {
@@ -31,21 +31,22 @@ static guint line_from_offset(Review *review, const Finding *finding, const cJSO
 }
 
 /* This clone may be at another commit: the verdict goes with its lines, or is stale if they are not there. */
-static void find_flagged(Finding *finding, const Content *content)
+static void find_flagged(Finding *finding, const Content *content, LineIndex *index)
 {
-    guint64 digest = g_ascii_strtoull(json_string(finding->node, FLAGGED), NULL, 16);
-    guint count = finding->extra_lines + 1, found = 0;
-    if (content->kind != CONTENT_TEXT || lines_digest(content, finding->line, count) == digest)
-        return;
-    for (guint distance = 1; distance <= FURTHEST_MOVE; distance++) {
-        const guint lines[] = {finding->said_line - MIN(distance, finding->said_line),
-                               finding->said_line + distance};
-        for (gsize i = 0; i < G_N_ELEMENTS(lines); i++)
-            if (lines_digest(content, lines[i], count) == digest && found++ == 0)
-                finding->line = lines[i];
-    }
-    finding->line = found == 1 ? finding->line : finding->said_line;
-    finding->said_stale |= found != 1;
+    const cJSON *shared = json_at(finding->node, SHARED_ANCHOR);
+    Anchor anchor = {.blob = str_or(json_string(shared, "blob"), ""),
+                     .text = str_or(json_string(shared, "text"), ""),
+                     .above = str_or(json_string(shared, "above"), ""),
+                     .below = str_or(json_string(shared, "below"), ""),
+                     .before = "",
+                     .after = "",
+                     .line = (guint)json_count(shared, "line", 0),
+                     .occurrences = (guint)json_count(shared, "occurrences", 0)};
+    guint line = anchor_locate(&anchor, index).line;
+    finding->line = line ? line : finding->line;
+    finding->said_stale |=
+        !line || !str_is(json_string(shared, "flagged"),
+                         key_from_number(lines_digest(content, line, finding->extra_lines + 1)).hex);
 }
 
 static void follow_shared_verdicts(Review *review, guint first)
@@ -53,13 +54,16 @@ static void follow_shared_verdicts(Review *review, guint first)
     g_autoptr(GHashTable) shared = groups_new();
     for (guint i = first; review->places.diff && i < review->findings->len; i++) {
         Finding *finding = review->findings->pdata[i];
-        if (finding->said_status && finding->path && json_string(finding->node, FLAGGED))
+        if (finding->said_status && finding->path && json_at(finding->node, SHARED_ANCHOR))
             g_ptr_array_add(groups_get(shared, finding->path), finding);
     }
     g_autoptr(GPtrArray) paths = review_reading_order(review, shared);
-    EACH (const char, path, paths)
-        EACH (Finding, finding, groups_get(shared, path))
-            find_flagged(finding, review_content(review, finding->path));
+    EACH (const char, path, paths) {
+        Content *content = review_content(review, path);
+        g_autoptr(LineIndex) index = line_index_new(content);
+        EACH (Finding, finding, content->kind == CONTENT_TEXT ? groups_get(shared, path) : NULL)
+            find_flagged(finding, content, index);
+    }
 }
 
 /* What another clone's coldread wrote. It is that source's word, and not a verdict of this store. */

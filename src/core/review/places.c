@@ -101,7 +101,7 @@ static char *resolve(Places *places, const char *written, PathMatch match)
         return NULL;
     if (!diff)
         return match == MATCH_WRITTEN && !path_leaves_root(path) ? g_strdup(path) : NULL;
-    if (!inside && match == MATCH_SUFFIX)
+    if (match == MATCH_SUFFIX && (!inside || !version_has(diff->sources, &diff->new, path)))
         return by_suffix(places, path);
     if (path_leaves_root(path))
         return NULL;
@@ -125,6 +125,18 @@ const char *places_find(Places *places, const char *written, PathMatch match)
         g_hash_table_insert(*answers, g_strdup(written), answer);
     }
     return answer;
+}
+
+bool places_is_renamed(const Places *places, const char *written, const char *path)
+{
+    g_autofree char *normal =
+        places->renamed && g_hash_table_size(places->renamed) ? path_normalize(written) : NULL;
+    for (const char *suffix = normal; suffix; suffix = strchr(suffix, '/')) {
+        suffix += *suffix == '/';
+        if (str_is(g_hash_table_lookup(places->renamed, suffix), path))
+            return true;
+    }
+    return normal && !g_str_equal(path_name(normal), path_name(path));
 }
 
 const char *places_in_project(const Places *places, const char *path)

@@ -28,5 +28,7 @@ typedef enum {
 /* NULL for a path that leaves the repository or enters .git, or whose suffix names no one file. */
 const char *places_find(Places *places, const char *written, PathMatch match);
 
+/* Whether places_find() got from `written` to `path` through a rename. */
+bool places_is_renamed(const Places *places, const char *written, const char *path);
 /* `path` as the pipeline would write it. Points into `path`. */
 const char *places_in_project(const Places *places, const char *path);

@@ -261,7 +261,8 @@ char *review_why_unplaced(Finding *finding)
     const char *path = finding_path(finding), *written = finding->said[FIELD_FILE];
 
     if (finding->origin->kind == ORIGIN_GONE)
-        return g_strdup("It is no longer reported, or cannot be told from a twin. Its verdict is kept.");
+        return g_strdup("No loaded report has it: it was fixed, its file was not scanned, or it cannot be "
+                        "told from a twin.");
     if (!finding->origin->diff)
         return g_strdup("There is no repository to show it in.");
     if (!path && str_blank(written))
@@ -277,6 +278,8 @@ char *review_why_unplaced(Finding *finding)
     if (finding_line(finding) > file->new->lines)
         return g_strdup_printf("Line %u is past the end of %s, which has %u line%s.", finding_line(finding),
                                path, file->new->lines, plural(file->new->lines));
+    if (finding->is_deleted)
+        return g_strdup_printf("Its line, %u, has been deleted since the report.", finding->said_line);
     return finding_line(finding) ? NULL : g_strdup("It names no line.");
 }
 

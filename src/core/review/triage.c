@@ -63,7 +63,7 @@ static Anchor describe(Writing *writing, Finding *finding)
         .head = diff ? diff->new.commit.hex : NULL,
         .title = keep(writing, title),
         .severity = severity_name(finding_severity(finding)),
-        .line = finding->line,
+        .line = finding->is_deleted ? 0 : finding->line,
         .reported_line = finding->said_line,
         .column = finding->column,
         .twins = finding->twins,
@@ -71,7 +71,7 @@ static Anchor describe(Writing *writing, Finding *finding)
         .ranks = finding->ranks,
     };
     anchor_describe(&anchor, writing->index, finding->extra_lines, writing->strings);
-    finding->flagged = lines_digest(writing->content, finding->line, finding->extra_lines + 1);
+    finding->flagged = lines_digest(writing->content, anchor.line, finding->extra_lines + 1);
     return anchor;
 }
 

@@ -133,8 +133,14 @@ Standing workspace_standing(const Workspace *workspace)
         return STANDING_NOTHING;
     if (!report)
         return STANDING_CHECKING;
+    bool has_gate = slice != NULL;
+    EACH (const Document, document, workspace->inputs.named)
+        has_gate |= document->kind != DOCUMENT_SARIF && document->kind != DOCUMENT_REPORT;
     if (!report->items[LEVEL_VIOLATION]->len)
-        return report->pending ? STANDING_CHECKING : report->incomplete ? STANDING_UNCHECKED : STANDING_VALID;
+        return report->pending      ? STANDING_CHECKING
+               : report->incomplete ? STANDING_UNCHECKED
+               : has_gate           ? STANDING_VALID
+                                    : STANDING_NO_GATE;
 
     guint stale = 0, unfinished = 0, count = report->items[LEVEL_VIOLATION]->len;
     EACH (const Item, item, report->items[LEVEL_VIOLATION]) {

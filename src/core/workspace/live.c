@@ -5,6 +5,7 @@
 #include "core/base/strings.h"
 
 #include <gio/gio.h>
+#include <stdatomic.h>
 
 enum {
     TICK_MS = 50,
@@ -43,12 +44,14 @@ typedef struct {
     unsigned needs;
     bool probes;
     gint64 cost;
+    atomic_int handovers; /* GLib orders the two threads too, but TSan cannot see its locks */
 } Job;
 
 static void run_job(GTask *task, G_GNUC_UNUSED gpointer source, gpointer data,
                     G_GNUC_UNUSED GCancellable *cancellable)
 {
     Job *job = data;
+    job->handovers++;
     const Workspace *earlier = job->earlier;
     bool changed = true;
     if (job->probes) {
@@ -61,6 +64,7 @@ static void run_job(GTask *task, G_GNUC_UNUSED gpointer source, gpointer data,
     }
     if (changed)
         job->loaded = workspace_load(job->request, job->needs, earlier);
+    job->handovers++;
     g_task_return_boolean(task, true);
 }
 
@@ -158,6 +162,7 @@ static void start_job(Live *live);
 static void finish_job(G_GNUC_UNUSED GObject *source, G_GNUC_UNUSED GAsyncResult *result, gpointer data)
 {
     g_autofree Job *job = data;
+    job->handovers++;
     Live *live = job->live;
     g_autoptr(Request) request = job->request;
     workspace_unref(job->earlier);
@@ -195,6 +200,7 @@ static void start_job(Live *live)
     Job *started = g_memdup2(&job, sizeof job);
     g_autoptr(GTask) task = g_task_new(NULL, NULL, finish_job, started);
     g_task_set_task_data(task, started, NULL);
+    started->handovers++;
     g_task_run_in_thread(task, run_job);
 }
 

@@ -250,6 +250,11 @@ static void note_unread_output(Workspace *workspace)
     if (!awaited || g_hash_table_contains(workspace->inputs.documents, path) ||
         file_stamp(path).modified <= (run ? clock_parse(json_string(run->slot, "started_at")) : 0))
         return;
+    g_autofree char *inside = file_resolve_inside(slice->root, path, NULL);
+    g_autoptr(Document) output = inside ? document_read(inside, inside, NULL) : NULL;
+    if (!output || output->kind != DOCUMENT_PACKET ||
+        !cJSON_GetArraySize(json_get_any_case(document_packet(output), "findings")))
+        return;
     workspace->unread_output = g_strdup(str_or(path_below(slice->root, path), path));
     add_problem(workspace, "the validator left %s; to see its findings, give it as a PATH",
                 workspace->unread_output);

@@ -67,6 +67,7 @@ typedef enum {
     STANDING_NOTHING, /* to check */
     STANDING_CHECKING,
     STANDING_VALID,
+    STANDING_NO_GATE, /* only SARIF or reports are loaded */
     STANDING_UNCHECKED,
     STANDING_VIOLATED,
     STANDING_MOVED_ON,  /* it passed, and only later changes make it fail now */

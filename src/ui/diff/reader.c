@@ -80,7 +80,8 @@ static const Row *row_at(const Reader *reader, guint index)
 
 void reader_reflow(Reader *reader)
 {
-    const Row *row = reader->stale ? NULL : row_at(reader, reader->list.cursor);
+    bool keeps_aim = reader->stale || (reader->file && reader->file->new->kind == CONTENT_PENDING);
+    const Row *row = keeps_aim ? NULL : row_at(reader, reader->list.cursor);
     if (row) {
         reader->aim_side = row_side(row);
         reader->aim_line = row->line[reader->aim_side];

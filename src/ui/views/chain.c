@@ -95,7 +95,7 @@ static void describe_finding(App *app, Page *page)
     const char *asked = chain->finding ? finding_text(chain->finding, FIELD_VALIDATION) : NULL;
     page_field(page, "Asked for", asked ? ROLE_TEXT : ROLE_MUTED, str_or(asked, "not known"));
     page_field(page, "Agent ran", checks ? ROLE_CLAIM : ROLE_MUTED,
-               str_or(checks, chain->entry ? "nothing" : "no repair entry says"));
+               str_or(checks, chain->entry ? "nothing" : "not recorded"));
     page_gap(page);
     if (chain->finding)
         detail_add_fields(page, chain->finding, FIELD_SUMMARY, FIELD_RECOMMENDATION);

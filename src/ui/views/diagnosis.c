@@ -56,7 +56,8 @@ static void add_budgets(Page *page, const Run *run)
         g_string_append_printf(used, "%s%s %d of 1", used->len ? ", " : "", budget->string, budget->valueint);
     if (!used->len)
         g_string_printf(used, "%d of 1", repairs);
-    add_fact(page, "Used", ROLE_TEXT, "validators %d of %d; repairs %s; challenge failures %d of %d",
+    add_fact(page, "Used", ROLE_TEXT,
+             "validators %d of %d; repairs %s; challenge failures %d (%d are tolerated)",
              json_count(run->cycle, "attempts_used", 0), json_count(run->cycle, "max_attempts", 2), used->str,
              run_challenge_failures(run), TOLERATED_CHALLENGE_FAILURES);
 }

@@ -1,6 +1,7 @@
 /* The Findings view and its list: order, filter and selection. */
 #include "ui/views/findings.h"
 
+#include "core/review/drift.h"
 #include "core/review/sarif.h"
 #include "ui/actions.h"
 #include "ui/dialogs/dialog.h"
@@ -18,12 +19,20 @@ Reader *findings_reader(App *app)
     return app_pane(app, VIEW_FINDINGS, FINDINGS_DIFF)->reader;
 }
 
-static void read_steps(FindingsView *view)
+static void read_steps(App *app)
 {
+    FindingsView *view = app->findings;
     const Finding *finding = view->selected;
     g_clear_pointer(&view->steps, g_array_unref);
     view->steps =
         finding && finding->origin->sarif ? sarif_steps(finding->origin->sarif, finding->node) : NULL;
+    g_autoptr(GArray) edits =
+        view->steps && view->steps->len ? drift_edits(app->workspace->review, finding) : NULL;
+    for (guint i = 0; edits && i < view->steps->len; i++) {
+        SarifPlace *step = &g_array_index(view->steps, SarifPlace, i);
+        if (str_is(places_find(&app->workspace->review->places, step->path, MATCH_SUFFIX), finding->path))
+            step->line = edits_carry(edits, step->line, NULL);
+    }
     if (!view->steps || view->step >= (int)view->steps->len)
         view->step = -1;
 }
@@ -49,7 +58,7 @@ static void select_row(App *app, int direction)
         list_move(list, view->rows->len, list->cursor ? direction : 1);
     view->selected = view->rows->len ? view->rows->pdata[list->cursor] : NULL;
     view->step = -1;
-    read_steps(view);
+    read_steps(app);
     app_pane(app, VIEW_FINDINGS, FINDINGS_DETAIL)->scroll = 0;
     if (view->selected && !list_pane(app)->hidden)
         findings_show_selected(app);
@@ -412,7 +421,7 @@ static void refresh(App *app, const Workspace *earlier)
     carry_selection(app, earlier);
     Finding *kept = view->selected;
     lenses_forget(app);
-    read_steps(view);
+    read_steps(app);
     if (earlier) {
         reader_refresh(reader, shows_it && kept ? kept->origin->diff : workspace->diff);
     } else {
@@ -457,8 +466,8 @@ const ViewType FINDINGS_VIEW = {
                             {"refute", "refute"},
                             {"needs-evidence", "needs evidence"},
                             {"undo", "undo"},
-                            {"note", "note"},
                             {"export", "export"},
+                            {"note", "note"},
                             {"next-hunk", "hunk"},
                             {"files", "files"},
                             {"filter", "filter"},

@@ -308,7 +308,7 @@ const ViewType LEDGER_VIEW = {
         },
     .left_percent = 32,
     .hints = (const Hint[]){{"down", "next"},
-                            {"copy", "copy the call"},
+                            {"copy", "copy the remedy"},
                             {"open", "open"},
                             {"next-pane", "pane"},
                             {"zoom", "zoom"},
