@@ -39,6 +39,7 @@ static gpointer start_library(gpointer unused)
 }
 
 static GThread *warming;
+static GOnce started = G_ONCE_INIT;
 
 static gpointer finish_starting(gpointer unused)
 {
@@ -47,13 +48,13 @@ static gpointer finish_starting(gpointer unused)
 
 void repo_await_library(void)
 {
-    static GOnce once = G_ONCE_INIT;
-    g_once(&once, finish_starting, NULL);
+    g_once(&started, finish_starting, NULL);
 }
 
 void repo_warm_up(void)
 {
-    warming = g_thread_new("libgit2", start_library, NULL);
+    if (started.status == G_ONCE_STATUS_NOTCALLED)
+        warming = g_thread_new("libgit2", start_library, NULL);
 }
 
 static ObjectId from_oid(const git_oid *oid)
