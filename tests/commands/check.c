@@ -192,6 +192,49 @@ TEST(the_newest_slice_is_the_one_that_an_active_run_names)
     assert_has(each("violations", "file"), "later/B.json");
 }
 
+TEST(a_committed_repair_is_held_against_its_commits)
+{
+    MockRun *run = slice_failed("0.9.2");
+    slice_repair(run);
+    commit();
+    mock_write_state(run, NULL);
+    assert_string_equal(violations(NULL), "");
+    put("extra.c", "x\n");
+    commit();
+    mock_write_state(run, NULL);
+    assert_string_equal(violations(NULL), "repair.files_mismatch");
+    mock_patch(
+        run, "{'data': {'validator_cycle': {'repair': {'active': {'boundary_before': {'head_sha': '%s'}}}}}}",
+        repeat("1", 40));
+    assert_status(RUN("check", "--json"), 2);
+    assert_has(each("unchecked", "code"), "repair.files_mismatch");
+    RUN_OK("repairs");
+    assert_has(last.out, "this clone lacks the commit from before it");
+}
+
+TEST(a_revision_that_is_missing_or_can_move_is_named)
+{
+    MockRun *run = slice_handed_over("0.9.2");
+    replace_in(STATE, run->base.hex, "HEAD~1");
+    assert_string_equal(violations(NULL), "");
+    assert_each("warnings", "code", "git.moving_revision");
+    replace_in(STATE, "HEAD~1", repeat("1", 40));
+    assert_string_equal(violations(NULL), "git.revision");
+    assert_has(out("violations.0.hint"), "shallow clone");
+}
+
+TEST(a_long_gate_file_comes_out_whole_and_in_order)
+{
+    g_autoptr(GString) findings = g_string_new(NULL);
+    for (guint line = 1000; line > 0; line--)
+        g_string_append_printf(findings, "%s%s", finding("F-001", "P1", "a.c", line, ""),
+                               line > 1 ? "," : "");
+    put_json("../gate.json", "[%s]", findings->str);
+    RUN_OK("classify", "../gate.json");
+    assert_out("0.line", "1");
+    assert_out("999.line", "1000");
+}
+
 RUN_TESTS(CASE(a_valid_slice_passes_and_nothing_is_written),
           CASE(every_fault_is_reported_at_once_with_its_place), CASE(a_mismatch_names_and_sorts_the_paths),
           CASE(the_pipelines_own_faults_get_a_hint_that_names_them),
@@ -201,4 +244,7 @@ RUN_TESTS(CASE(a_valid_slice_passes_and_nothing_is_written),
           CASE(a_packet_is_held_against_the_open_slot), CASE(a_challenge_outside_the_repository_is_not_read),
           CASE(a_repair_is_held_against_what_it_changed),
           CASE(classify_sorts_as_the_gate_does_and_needs_no_repository),
-          CASE(the_newest_slice_is_the_one_that_an_active_run_names))
+          CASE(the_newest_slice_is_the_one_that_an_active_run_names),
+          CASE(a_committed_repair_is_held_against_its_commits),
+          CASE(a_revision_that_is_missing_or_can_move_is_named),
+          CASE(a_long_gate_file_comes_out_whole_and_in_order))

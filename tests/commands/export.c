@@ -1,3 +1,4 @@
+#include "core/review/triage.h"
 #include "support/project.h"
 
 #include <glib/gstdio.h>
@@ -333,6 +334,43 @@ TEST(what_the_sarif_schema_has_no_place_for_is_kept_in_a_property_bag)
                "{'startLine':1,'properties':{'outsideSchema':{'startColumn':0}}}");
 }
 
+TEST(a_merged_blocker_counts_as_the_finding_that_it_was_merged_into)
+{
+    MockRun *run = slice_failed("0.9.2");
+    Review *review = load(NEED_REVIEW | NEED_GIT | NEED_KEEPING, NULL)->review;
+    g_autoptr(GPtrArray) duplicates = g_ptr_array_new();
+    g_ptr_array_add(duplicates, review_find(review, "F-001", NULL));
+    Key step;
+    assert_true(triage_merge(&step, review, review_find(review, "F-002", NULL), duplicates, NULL));
+    RUN_OK("findings", "--json");
+    assert_each("", "severity", "P0 P0 P2");
+    slice_repair(run);
+    mock_repair_complete(run);
+    mock_validator_start(run);
+    RUN_OK("mark", "--repair", "F-003", "NEEDS_EVIDENCE");
+    assert_status(RUN("export", "--format", "packet", "--verdict", "pass"), 1);
+    RUN_OK("mark", "--repair", "F-002", "VERIFIED");
+    RUN_OK("export", "--format", "packet", "--verdict", "pass");
+    assert_passes_check();
+    assert_out("repaired_finding_ids", "['F-001','F-002']");
+    assert_has(out("observations.0.msg"), "F-003 has a repair that needs evidence");
+
+    put_json("../packet.json", "{'verdict': 'pass', 'findings': [], 'repaired_finding_ids': ['F-002']}");
+    assert_status(RUN("check", "../packet.json"), 1);
+    assert_has(last.out, "repaired_finding_ids lacks: F-001");
+}
+
+TEST(a_repair_whose_finding_is_lost_must_still_be_verified)
+{
+    slice_repair(slice_failed("0.9.2"));
+    g_unlink(LEDGER);
+    assert_status(RUN("export", "--format", "packet", "--verdict", "pass"), 1);
+    RUN_OK("mark", "--repair", "F-001", "VERIFIED");
+    RUN_OK("mark", "--repair", "F-002", "NOT_FIXED");
+    assert_status(RUN("export", "--format", "packet", "--verdict", "fail"), 1);
+    assert_has(last.err, "F-002 is not fixed, but its text is lost");
+}
+
 RUN_TESTS(CASE(nothing_is_handed_back_without_a_persons_verdict), CASE(the_gate_accepts_its_export_unchanged),
           CASE(a_person_stands_in_on_attempt_1), CASE(a_broken_boundary_never_passes),
           CASE(on_attempt_2_the_word_on_the_repair_decides), CASE(a_packet_needs_no_ledger_but_a_call_does),
@@ -342,4 +380,6 @@ RUN_TESTS(CASE(nothing_is_handed_back_without_a_persons_verdict), CASE(the_gate_
           CASE(a_blocker_in_a_file_that_was_left_out_stops_a_pass),
           CASE(output_stays_out_of_a_locked_worktree_from_anywhere),
           CASE(a_report_says_the_same_after_a_round_trip),
-          CASE(what_the_sarif_schema_has_no_place_for_is_kept_in_a_property_bag))
+          CASE(what_the_sarif_schema_has_no_place_for_is_kept_in_a_property_bag),
+          CASE(a_merged_blocker_counts_as_the_finding_that_it_was_merged_into),
+          CASE(a_repair_whose_finding_is_lost_must_still_be_verified))

@@ -243,6 +243,23 @@ TEST(a_sha256_repository_is_refused_with_the_reason)
     assert_has(last.err, "SHA-256");
 }
 
+TEST(sorting_paths_as_stored_keeps_every_one)
+{
+    shell("echo same >a; echo same >b; echo packed >c");
+    commit();
+    GIT("gc", "--quiet");
+    put("d", "loose\n");
+    commit();
+    Repo *repo = load(NEED_REVIEW, NULL)->sources.repo;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    for (char *const *name = (char *[]){"absent", "d", "c", "b", "a", NULL}; *name; name++)
+        g_ptr_array_add(paths, *name);
+    repo_sort_as_stored(repo, &repo->head, paths);
+    assert_string_equal(paths->pdata[4], "absent");
+    strings_sort(paths);
+    assert_string_equal(defer(strings_list(paths, 9), g_free), "a, absent, b, c, d");
+}
+
 RUN_TESTS(CASE(an_old_slice_shows_as_it_was_or_says_that_it_is_gone),
           CASE(dirt_from_before_the_slice_stays_out), CASE(every_kind_of_change_has_a_row),
           CASE(nothing_ignored_or_outside_can_be_shown), CASE(a_line_is_carried_through_edits),
@@ -254,4 +271,4 @@ RUN_TESTS(CASE(an_old_slice_shows_as_it_was_or_says_that_it_is_gone),
           CASE(a_sparse_clone_shows_files_that_are_not_checked_out), CASE(a_submodule_shows_as_its_commit),
           CASE(the_middle_of_a_rebase_opens), CASE(a_project_in_a_subdirectory_places_its_findings),
           CASE(another_users_repository_follows_gits_decision),
-          CASE(a_sha256_repository_is_refused_with_the_reason))
+          CASE(a_sha256_repository_is_refused_with_the_reason), CASE(sorting_paths_as_stored_keeps_every_one))

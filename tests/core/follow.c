@@ -1,4 +1,5 @@
 /* Verdicts follow the code. */
+#include "core/review/query.h"
 #include "core/review/triage.h"
 #include "support/project.h"
 
@@ -295,6 +296,45 @@ TEST(random_edits_under_an_old_report_never_move_a_verdict)
     assert_true(judged > 200);
 }
 
+TEST(an_open_console_carries_findings_through_a_commit)
+{
+    put("a.c", "one()\n" FLAGGED "\n");
+    commit();
+    scan("a.c");
+    Workspace *workspace = load(NEED_REVIEW, SCAN);
+    for (guint line = 2; line < 5; line++) {
+        workspace = DEFER(workspace_load(workspace->inputs.request, NEED_REVIEW | NEED_GIT, workspace),
+                          workspace_unref);
+        assert_int_equal(((const Finding *)workspace->review->findings->pdata[0])->line, line);
+        put("a.c", text("x\n%s", contents("a.c")));
+        commit();
+    }
+}
+
+TEST(filters_pick_by_standing)
+{
+    twins();
+    RUN_OK("findings", "--json", SCAN);
+    RUN_OK("mark", out("0.key"), "CONFIRMED", "--note", "seen", SCAN);
+    replace_in("a.c", FLAGGED, "danger(more);");
+    Review *review = load(NEED_REVIEW | NEED_GIT, SCAN)->review;
+    static const struct {
+        const char *query;
+        guint count;
+    } cases[] = {{"is:stale", 1},
+                 {"is:open status:refuted", 1},
+                 {"is:noted -is:open", 1},
+                 {"is:gone,older", 0},
+                 {"rule:r p2", 2},
+                 {"SEEN", 0},
+                 {"seen", 1}};
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Filter) filter = filter_parse(cases[i].query, NULL);
+        g_autoptr(GPtrArray) found = query_findings(review, filter, (Order)(i % ORDER_COUNT));
+        assert_int_equal(found->len, cases[i].count);
+    }
+}
+
 RUN_TESTS(CASE(a_verdict_stays_with_its_twin_through_a_rename_and_new_lines),
           CASE(a_new_twin_above_does_not_take_the_verdict),
           CASE(a_deleted_finding_is_gone_and_its_twin_stays_untriaged),
@@ -306,4 +346,5 @@ RUN_TESTS(CASE(a_verdict_stays_with_its_twin_through_a_rename_and_new_lines),
           CASE(a_shared_verdict_goes_with_its_lines_or_is_stale),
           CASE(a_deleted_twin_takes_nothing_from_the_one_that_is_left),
           CASE(a_shared_verdict_does_not_land_on_other_code_with_the_same_text),
-          CASE(random_edits_under_an_old_report_never_move_a_verdict))
+          CASE(random_edits_under_an_old_report_never_move_a_verdict),
+          CASE(an_open_console_carries_findings_through_a_commit), CASE(filters_pick_by_standing))

@@ -181,6 +181,14 @@ TEST(themes_switch_live_and_the_config_names_each_bad_line)
     quit();
 }
 
+TEST(a_config_that_does_not_parse_names_its_line)
+{
+    put("../.config/coldread/config.ini", "[general]\n\nwrap\n");
+    OPEN("--");
+    see("config.ini:3:");
+    quit();
+}
+
 TEST(true_colour_is_used_where_announced_and_ascii_without_utf8)
 {
     slice_failed("0.9.2");
@@ -217,5 +225,6 @@ RUN_TESTS(CASE(side_by_side_changed_words_wrap_and_white_space),
           CASE(lenses_fit_the_hunk_and_a_question_becomes_a_finding),
           CASE(the_plan_leads_to_a_tasks_findings),
           CASE(themes_switch_live_and_the_config_names_each_bad_line),
+          CASE(a_config_that_does_not_parse_names_its_line),
           CASE(true_colour_is_used_where_announced_and_ascii_without_utf8),
           CASE(syntax_colours_arrive_from_bat))
