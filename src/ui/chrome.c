@@ -55,7 +55,7 @@ static void draw_identity(const Workspace *workspace, Pen *pen)
         pen_printf(pen, ROLE_STRONG, " %s / %s", slice->run_id, slice->name);
     else
         pen_printf(pen, ROLE_STRONG, " %s", run ? run->id : path_name(workspace->inputs.root));
-    if (workspace->range && (pen->right - pen->x > 18 || !run))
+    if (workspace->range && (pen->right - pen->x >= string_width(workspace->range) + 2 || !run))
         pen_printf(pen, ROLE_MUTED, "  %s", workspace->range);
 }
 

@@ -28,7 +28,7 @@ void mark_word(Pen *pen, Word word)
     mark_verdict(pen, word.status, true, word.stale);
 }
 
-void mark_severity(Pen *pen, Finding *finding)
+static void mark_severity(Pen *pen, Finding *finding)
 {
     int severity = finding_severity(finding);
     pen_put(pen, (Role)(ROLE_P0 + MIN(severity, 3)), severity_name(severity));

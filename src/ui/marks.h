@@ -11,8 +11,6 @@ Role mark_status_role(Status status);
 void mark_status(Pen *pen, const Finding *finding);
 void mark_word(Pen *pen, Word word);
 
-void mark_severity(Pen *pen, Finding *finding);
-
 /* Severity, id and headline. */
 void mark_finding(Pen *pen, Finding *finding, Role headline);
 

@@ -25,7 +25,7 @@ GPtrArray *assets_list(const char *folder)
     return names;
 }
 
-char *assets_user_path(const char *name)
+static char *assets_user_path(const char *name)
 {
     return g_build_filename(g_get_user_config_dir(), "coldread", name, NULL);
 }

@@ -9,9 +9,6 @@ GBytes *assets_read(const char *path);
 /* The names in a built-in folder, in byte order. Those of folders end in a slash. */
 GPtrArray *assets_list(const char *folder);
 
-/* `name` under $XDG_CONFIG_HOME/coldread. */
-char *assets_user_path(const char *name);
-
 /* An INI file that remembers its text, so that a fault in it can name the line. */
 typedef struct {
     GKeyFile *keys;
@@ -19,7 +16,8 @@ typedef struct {
     char **lines;
 } Ini;
 
-/* The user's `path` if there is one, else the built-in file. With neither, the result is empty. */
+/* The user's `path` under $XDG_CONFIG_HOME/coldread if there is one, else the built-in file. With neither,
+ * the result is empty. */
 Ini *ini_load(const char *path, GError **error);
 void ini_free(Ini *ini);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ini, ini_free)

@@ -38,7 +38,7 @@ bool finding_is_blocker(const cJSON *finding);
 bool finding_id_is_valid(const char *trimmed);
 
 /* The parts of check_slice(). */
-void check_shape(Report *report, const Slice *slice);
+
 void check_sprint(Report *report, const Slice *slice);
 GPtrArray *check_boundary(Report *report, const Slice *slice, const GitFacts *git);
 void check_repair(Report *report, const Slice *slice, const GitFacts *git, Document *repairs);

@@ -136,7 +136,7 @@ static void check_snapshot(Report *report, const State *state, const char *key)
     }
 }
 
-void check_shape(Report *report, const Slice *slice)
+static void check_shape(Report *report, const Slice *slice)
 {
     const State *state = slice->state;
     for (guint i = 0; i < state->faults->len; i++) {

@@ -260,14 +260,6 @@ const char *promise_id(const cJSON *item)
     return str_or(cJSON_GetStringValue(item), json_string(item, "id"));
 }
 
-const Evidence *evidence_find(const GPtrArray *evidence, const char *id)
-{
-    EACH (const Evidence, item, evidence)
-        if (str_is(item->id, id))
-            return item;
-    return NULL;
-}
-
 GHashTable *state_validations_by_id(const State *state)
 {
     GHashTable *by_id = groups_new();

@@ -66,9 +66,6 @@ Snapshot *snapshot_read(const cJSON *array, bool allow_tuples);
 /* The id of an item of `promises`, or NULL. */
 const char *promise_id(const cJSON *item);
 
-/* The first item of `evidence` with this id, or NULL. */
-const Evidence *evidence_find(const GPtrArray *evidence, const char *id);
-
 /* Obligation id -> the items of validation_map that name it. */
 GHashTable *state_validations_by_id(const State *state);
 

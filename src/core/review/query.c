@@ -129,7 +129,7 @@ static bool term_holds(const Term *term, Review *review, Finding *finding)
     return false;
 }
 
-bool filter_matches(const Filter *filter, Review *review, Finding *finding)
+static bool filter_matches(const Filter *filter, Review *review, Finding *finding)
 {
     EACH (const Term, term, filter->terms)
         if (term_holds(term, review, finding) == term->negated)

@@ -12,8 +12,6 @@ Filter *filter_parse(const char *query, GError **error);
 void filter_free(Filter *filter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Filter, filter_free)
 
-bool filter_matches(const Filter *filter, Review *review, Finding *finding);
-
 /* Whether it asks which findings are on changed lines, for which review_measure() should finish first. */
 bool filter_needs_reach(const Filter *filter);
 

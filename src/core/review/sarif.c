@@ -196,7 +196,7 @@ static SarifPlace read_place(const SarifRun *run, const cJSON *location)
     return place;
 }
 
-void sarif_place_clear(SarifPlace *place)
+static void sarif_place_clear(SarifPlace *place)
 {
     g_free(place->uri);
     g_free(place->path);

@@ -17,8 +17,6 @@ typedef struct {
     guint line;
 } SarifPlace;
 
-void sarif_place_clear(SarifPlace *place);
-
 typedef struct {
     const char *rule_id, *level, *kind;
     const cJSON *rule;
