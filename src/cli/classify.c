@@ -34,7 +34,6 @@ int command_classify(Invocation *invocation)
         cli_complain(ERROR_REFUSED, "%s %s", line, ((const Item *)faults->pdata[i])->hint);
     }
     if (faults->len > MOST_COMPLAINTS)
-        cli_complain(ERROR_REFUSED, "and %u more, which `coldread check` lists",
-                     faults->len - MOST_COMPLAINTS);
+        cli_complain(ERROR_REFUSED, "and more, which `coldread check` lists");
     return ERROR_REFUSED;
 }

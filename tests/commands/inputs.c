@@ -98,6 +98,12 @@ TEST(too_many_findings_are_refused)
     put("../many.json", text("[%s0]", repeat("0,", LIMIT_FINDINGS)));
     assert_status(RUN("findings", "../many.json"), 2);
     assert_has(last.err, "limit of 500000");
+    assert_status(RUN("check", "../many.json"), 2);
+    assert_has(last.out, "limit of 500000");
+    put("../many.json", text("[%s0]", repeat("0,", LIMIT_FAULTS + 5)));
+    const Report *report = load(NEED_CHECKS, "../many.json")->report;
+    assert_int_equal(report->items[LEVEL_VIOLATION]->len, LIMIT_FAULTS);
+    assert_int_equal(report->items[LEVEL_UNCHECKED]->len, 1);
 }
 
 TEST(control_characters_never_reach_the_terminal)

@@ -25,6 +25,7 @@ enum {
     LIMIT_JSON_DEPTH = 512,
     LIMIT_JSON_VALUES = 12 * 1000 * 1000,
     LIMIT_FINDINGS = 500 * 1000,
+    LIMIT_FAULTS = 100 * 1000,       /* that one check lists */
     LIMIT_LINE_BYTES = 2 * MEBIBYTE, /* of one line on screen */
 };
 

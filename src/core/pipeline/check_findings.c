@@ -74,10 +74,19 @@ void check_gate_finding(Report *report, Document *gate, const cJSON *finding, gu
         check_fields(report, gate, finding, index, GATE_TEXTS);
 }
 
+static bool is_within_limit(Report *report, Document *document, const cJSON *findings)
+{
+    bool within = cJSON_GetArraySize(findings) <= LIMIT_FINDINGS;
+    g_autofree char *why = g_strdup_printf("there are more findings than the limit of %d", LIMIT_FINDINGS);
+    if (!within)
+        report_skip(report, RULE_FILE_LIMIT, document, SKIP_COULD_NOT, why);
+    return within;
+}
+
 void check_gate(Report *report, Document *gate)
 {
     const cJSON *root = document_root(gate);
-    if (!report_syntax(report, gate))
+    if (!report_syntax(report, gate) || !is_within_limit(report, gate, root))
         return;
     if (!cJSON_IsArray(root))
         report_value(report, RULE_PACKET_SHAPE, (Place){gate, root, NULL}, "the input",
@@ -182,6 +191,8 @@ void check_packet(Report *report, Document *packet, const Slice *slice)
     if (!report_syntax(report, packet))
         return;
     const cJSON *root = document_packet(packet), *findings = json_get(root, "findings");
+    if (!is_within_limit(report, packet, findings))
+        return;
     if (!cJSON_IsArray(findings))
         report_value(report, RULE_PACKET_SHAPE, (Place){packet, root, "findings"}, "findings", "an array");
     check_packet_findings(report, packet, findings);

@@ -27,6 +27,14 @@ void report_free(Report *report)
 
 static Item *add_item(Report *report, RuleId rule, Level level, Place place, char *taken_message)
 {
+    if (level != LEVEL_UNCHECKED && report->items[level]->len == LIMIT_FAULTS) {
+        if (!report->unlisted.document)
+            report_skip(report, RULE_FILE_LIMIT, place.document, SKIP_NEVER_APPLIES,
+                        "there are more faults than can be listed");
+        report->unlisted.document = place.document;
+        g_free(taken_message);
+        return &report->unlisted;
+    }
     const cJSON *member = place.key ? json_get(place.node, place.key) : NULL;
     Item *item = g_new(Item, 1);
     *item = (Item){.rule = rule,

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     GPtrArray *items[LEVEL_COUNT];
     GHashTable *by_node;
+    Item unlisted;   /* stands for each item past the limit */
     bool incomplete; /* a rule that applies could not be checked */
     bool pending;    /* git has yet to answer */
 } Report;
