@@ -138,6 +138,7 @@ def special_cases(binary: str, folder: Path, repos: dict[str, Path], seed: int) 
     inputs.add_repair(repos["large"])
     with Console(repos["large"], binary, STATE) as console:
         console.until("violation")
+        console.settle(2)
         row("Repair view, 999 findings in 2,000 files: opening it", console.keys("R")[0])
         row("the same: slowest key", max(console.keys("jjjj))1Gdd")))
     row("the same: `repairs --json`", *medians(command(repos["large"], binary, "repairs", "--json")))

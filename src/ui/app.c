@@ -31,7 +31,17 @@ static gboolean draw_now(gpointer data)
 void app_redraw(App *app)
 {
     if (!app->draw_source)
-        app->draw_source = g_idle_add_full(G_PRIORITY_HIGH, draw_now, app, NULL);
+        app->draw_source = g_idle_add_full(G_PRIORITY_DEFAULT, draw_now, app, NULL);
+}
+
+bool app_has_slack(App *app)
+{
+    gint64 now = g_get_monotonic_time();
+    if (!app->slack_ends)
+        app->slack_ends = now + SLICE_TIME;
+    if (now >= app->slack_ends)
+        app_redraw(app);
+    return now < app->slack_ends;
 }
 
 void app_show(App *app, ViewId view)

@@ -64,13 +64,17 @@ struct App {
 
     Task task;
     guint task_source, draw_source;
-    bool away; /* another program has the terminal */
+    gint64 slack_ends; /* zero until this frame first asks for slack */
+    bool away;         /* another program has the terminal */
     bool quitting;
 };
 
 void app_flash(App *app, Role role, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void app_redraw(App *app);
 void app_show(App *app, ViewId view);
+
+/* Whether this frame has time for a row that needs a diff. If not, another frame follows. */
+bool app_has_slack(App *app);
 
 Pane *app_pane(App *app, ViewId view, guint index);
 Pane *app_focused(App *app);

@@ -146,6 +146,7 @@ static void draw_notices(const App *app, Rect *body)
 void app_draw(App *app)
 {
     g_clear_handle_id(&app->draw_source, g_source_remove);
+    app->slack_ends = 0;
     Rect screen = canvas_begin();
     Rect body = {.top = HEADER_ROWS,
                  .height = MAX(screen.height - HEADER_ROWS - 1, 0),

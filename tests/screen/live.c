@@ -61,6 +61,24 @@ TEST(a_stray_file_and_a_moved_head_show_but_a_passed_slice_does_not_cry_wolf)
     quit();
 }
 
+TEST(where_git_is_too_slow_to_poll_a_change_in_any_directory_still_shows)
+{
+    slice_handed_over("0.9.2");
+    put("../slow/git",
+        text("#!/bin/sh\nsleep 0.3\nexec %s \"$@\"\n", (char *)defer(g_find_program_in_path("git"), g_free)));
+    g_chmod("../slow/git", 0700);
+    const char *path = text("PATH=%s/slow:%s", sandbox, g_getenv("PATH"));
+    screen_open(160, 48, (const char *const[]){"/usr/bin/env", path, COLDREAD_BINARY, STATE, NULL});
+    see("0 violations");
+    put("src/new/stray", "");
+    see("1 violation");
+    g_remove("src/new/stray");
+    see("0 violations");
+    put("src/new/stray", "");
+    see("1 violation");
+    quit();
+}
+
 TEST(findings_move_with_an_edit_and_a_verdict_goes_stale_with_its_line)
 {
     put("a.c", numbered(40, 0, NULL));
@@ -267,6 +285,7 @@ TEST(a_run_that_needs_attention_points_to_the_ledger)
 RUN_TESTS(CASE(breaking_the_state_and_mending_it_both_show),
           CASE(a_note_goes_to_the_finding_that_was_reworded_meanwhile),
           CASE(a_stray_file_and_a_moved_head_show_but_a_passed_slice_does_not_cry_wolf),
+          CASE(where_git_is_too_slow_to_poll_a_change_in_any_directory_still_shows),
           CASE(findings_move_with_an_edit_and_a_verdict_goes_stale_with_its_line),
           CASE(a_whole_run_plays_under_an_open_console_and_is_walked_after_a_restart),
           CASE(the_ledger_explains_a_stall_and_opens_another_slice),

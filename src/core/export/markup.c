@@ -37,6 +37,15 @@ static bool is_inert(const char *span, gsize length)
            !g_strstr_len(span, (gssize)length, "![");
 }
 
+/* Only punctuation means anything to Markdown. */
+static gsize plain_length(const char *text)
+{
+    gsize length = 0;
+    while (text[length] && !g_ascii_ispunct(text[length]))
+        length++;
+    return length;
+}
+
 static bool needs_escape(const char *line, const char *at)
 {
     if (*at == '_')
@@ -60,6 +69,7 @@ void markup_text(GString *out, const char *text)
             escaped_until = at + span;
             span = 0;
         }
+        span = span ? span : plain_length(at);
         const char *entity = *at == '<'                                   ? "&lt;"
                              : *at == '>'                                 ? "&gt;"
                              : *at == '&' && at[1] != ' ' && at[1] != '&' ? "&amp;"

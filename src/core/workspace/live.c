@@ -10,6 +10,7 @@
 enum {
     TICK_MS = 50,
     TICKS_PER_SWEEP = 40,   /* over the files of idle runs */
+    TICKS_PER_EVENTS = 10,  /* from the monitors */
     FEW_FILES = 24,         /* so few that every tick can sweep */
     PROBE_COST_RATIO = 400, /* a regular probe takes a quarter of a percent of the time */
     MONITORS_PER_TURN = 25,
@@ -33,6 +34,7 @@ struct Live {
     guint timer, ticks, monitor_adder;
     gint64 probe_cost, next_probe;
     GHashTable *monitors; /* directory -> GFileMonitor, or NULL while it waits in `unmonitored` */
+    GMainContext *events; /* the monitors' own: the main loop would visit each of them at every turn */
     GQueue unmonitored;
     GPtrArray *monitored_paths;
 };
@@ -91,6 +93,7 @@ static void on_worktree_event(G_GNUC_UNUSED GFileMonitor *monitor, GFile *file, 
 static gboolean add_monitors(gpointer data)
 {
     Live *live = data;
+    g_main_context_push_thread_default(live->events);
     for (int i = 0; i < MONITORS_PER_TURN && live->unmonitored.length; i++) {
         const char *directory = g_queue_pop_head(&live->unmonitored);
         g_autoptr(GFile) file = g_file_new_for_path(directory);
@@ -99,6 +102,7 @@ static gboolean add_monitors(gpointer data)
             g_signal_connect(monitor, "changed", G_CALLBACK(on_worktree_event), live);
         g_hash_table_insert(live->monitors, g_strdup(directory), monitor);
     }
+    g_main_context_pop_thread_default(live->events);
     if (live->unmonitored.length)
         return G_SOURCE_CONTINUE;
     live->monitor_adder = 0;
@@ -258,8 +262,10 @@ static gboolean on_tick(gpointer data)
         live->handlers.store_grew(live->handlers.data);
     if (live->busy)
         return G_SOURCE_CONTINUE;
+    if (++live->ticks % TICKS_PER_EVENTS == 0)
+        g_main_context_iteration(live->events, false);
     bool sweeps =
-        ++live->ticks % TICKS_PER_SWEEP == 0 || g_hash_table_size(workspace->inputs.documents) <= FEW_FILES;
+        live->ticks % TICKS_PER_SWEEP == 0 || g_hash_table_size(workspace->inputs.documents) <= FEW_FILES;
     if (hot_file_moved(workspace) ||
         (sweeps && (g_hash_table_find(workspace->inputs.documents, document_moved, NULL) ||
                     any_stamp_moved(workspace->inputs.listed))))
@@ -288,6 +294,7 @@ Live *live_start(Workspace *current, unsigned needs, LiveHandlers handlers)
                    .needs = needs,
                    .handlers = handlers,
                    .want = current->needs == needs ? WANT_PROBE : WANT_LOAD,
+                   .events = g_main_context_new(),
                    .monitors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, drop_monitor)};
     live->timer = g_timeout_add(TICK_MS, on_tick, live);
     start_job(live);
@@ -314,6 +321,7 @@ void live_stop(Live *live)
     g_clear_handle_id(&live->monitor_adder, g_source_remove);
     g_queue_clear(&live->unmonitored);
     g_hash_table_unref(live->monitors);
+    g_main_context_unref(live->events);
     guint waker = g_timeout_add(TICK_MS, wake, NULL);
     for (gint64 deadline = g_get_monotonic_time() + PARTING_WAIT;
          live->busy && g_get_monotonic_time() < deadline;)

@@ -151,12 +151,13 @@ static guint count_nodes(App *app)
 
 static void draw_counts(App *app, Pen *pen, Node *node)
 {
-    Workspace *workspace = app->workspace;
+    const Workspace *workspace = app->workspace;
     /* The first frame waits for one file's hunks, not for a screenful. */
-    if (!node->letter && workspace->needs & NEED_GIT) {
+    if (!node->letter && workspace->needs & NEED_GIT && app_has_slack(app)) {
         g_autoptr(FileDiff) file = diff_file(workspace->diff, node->change->path, false);
-        *node = (Node){node->change,           node->start, node->end,    node->depth,
-                       file_diff_letter(file), file->added, file->removed};
+        node->letter = file_diff_letter(file);
+        node->added = file->added;
+        node->removed = file->removed;
     }
     const GPtrArray *findings = review_in_file(workspace->review, node->change->path);
     g_autofree char *removed = g_strdup_printf(" −%u ", node->removed);

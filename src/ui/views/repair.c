@@ -145,15 +145,19 @@ static void select_row(App *app, G_GNUC_UNUSED int direction)
 
 static void draw_row(App *app, Pen *pen, guint index)
 {
-    Chain *chain = chain_at(app, index);
-    if (!chain) {
+    Walk *walk = app->workspace->walk;
+    if (unclaimed_at(app, index)) {
         pen_put(pen, ROLE_BAD, " ! unclaimed  ");
         pen_put(pen, ROLE_TEXT, unclaimed_at(app, index)->change->path);
         return;
     }
-    mark_word(pen, walk_word(app->workspace->walk, chain));
+    Chain *chain = walk->chains->pdata[index];
+    if (!chain->weighed && (pen->capture || !chain->finding || app_has_slack(app)))
+        walk_weigh(walk, chain);
+    mark_word(pen, walk_word(walk, chain));
     for (LinkKind kind = 0; kind < LINK_COUNT; kind++)
-        pen_put(pen, mark_link_role(chain->links[kind].state), mark_link_symbol(chain->links[kind].state));
+        pen_put(pen, mark_link_role(chain->links[kind].state),
+                chain->weighed ? mark_link_symbol(chain->links[kind].state) : " ");
     pen_put(pen, ROLE_TEXT, " ");
     if (chain->finding)
         mark_finding(pen, chain->finding, chain->entry || chain_is_blocker(chain) ? ROLE_TEXT : ROLE_MUTED);
