@@ -62,6 +62,8 @@ TEST(verdicts_survive_kill_9_and_a_closed_terminal_and_git_sees_nothing)
     shell("(git --no-optional-locks status --porcelain --ignored; cksum .git/index) | cmp - ../before");
 }
 
+#define PALETTE_RESET "\033]104"
+
 TEST(the_terminal_is_restored_however_the_console_ends)
 {
     slice_failed("0.9.2");
@@ -77,6 +79,7 @@ TEST(the_terminal_is_restored_however_the_console_ends)
         const char *since = g_strrstr(screen->sent->str, "0 violations");
         assert_has(since, "\033[?1049l");
         assert_has(since, "\033[?2004l");
+        assert_lacks(screen->sent->str, PALETTE_RESET);
     }
 }
 
@@ -92,6 +95,7 @@ TEST(ctrl_z_gives_the_terminal_to_the_shell_and_takes_it_back)
     unsee("suspended");
     press("1");
     see("1 of 3 triaged");
+    assert_lacks(screen->sent->str, PALETTE_RESET);
     quit();
 }
 

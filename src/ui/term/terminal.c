@@ -92,6 +92,15 @@ static void define_keys(void)
             define_key(keys[i].sequence, keys[i].code);
 }
 
+/* Whenever curses takes the screen back, it sends this capability, which would wipe the user's own palette.
+ */
+static void spare_palette(void)
+{
+    char *reset = tigetstr("oc");
+    if (reset)
+        *reset = '\0';
+}
+
 bool terminal_start(bool mouse, GError **error)
 {
     tcgetattr(STDOUT_FILENO, &terminal.modes);
@@ -107,6 +116,7 @@ bool terminal_start(bool mouse, GError **error)
     }
     for (gsize i = 0; i < G_N_ELEMENTS(FATAL_SIGNALS); i++)
         sigaction(FATAL_SIGNALS[i], &(struct sigaction){.sa_handler = on_fatal_signal}, &terminal.earlier[i]);
+    spare_palette();
     if (wants_colour() && has_colors() && start_color() == OK && use_default_colors() == OK)
         terminal.depth = COLORS >= 1 << 24 ? DEPTH_DIRECT : COLORS >= 256 ? DEPTH_256 : DEPTH_BASIC;
     text_use_unicode(g_get_charset(NULL));
