@@ -10,6 +10,9 @@ typedef struct {
     GSList *blocks;
 } Arena;
 
+/* g_malloc(), for a block that may be many megabytes and will be filled. */
+void *bulk_alloc(gsize size);
+
 void arena_grow(Arena *arena, gsize size);
 void arena_clear(Arena *arena);
 

@@ -1,5 +1,6 @@
 #include "core/base/file.h"
 
+#include "core/base/arena.h"
 #include "core/base/strings.h"
 
 #include <errno.h>
@@ -50,7 +51,7 @@ GBytes *file_read_descriptor(int descriptor, const char *name, gsize limit, GErr
     struct stat status;
     gsize expected = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? (gsize)status.st_size : 0;
     gsize size = 0, capacity = expected <= limit ? expected + 2 : 0;
-    char *data = g_malloc(capacity);
+    char *data = bulk_alloc(capacity);
     while (expected <= limit && size <= limit) {
         if (size + 1 == capacity) {
             capacity = MIN(MAX(capacity * 2, 1 << 16), limit + 2);
